@@ -1,0 +1,31 @@
+"""Readable word vectors for biomedical text. The names in `__all__` are the public library."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lucidvec.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from lucidvec.embedding import Embedding, UnknownWordError, load, save
+    from lucidvec.errors import UserError
+    from lucidvec.query.estimators import SparseCoder, TextVectorizer
+    from lucidvec.sparse.fit import encode
+
+__all__ = [
+    "Embedding", "SparseCoder", "TextVectorizer", "UnknownWordError", "UserError", "__version__", "encode", "load",
+    "save",
+]  # fmt: skip
+
+# Imported on first use: a job's environment holds only its own stage's dependencies.
+_HOMES = {
+    "SparseCoder": "query.estimators",
+    "TextVectorizer": "query.estimators",
+    "UserError": "errors",
+    "encode": "sparse.fit",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'lucidvec' has no attribute '{name}'")
+    return getattr(import_module(f"lucidvec.{_HOMES.get(name, 'embedding')}"), name)

@@ -1,0 +1,3 @@
+from lucidvec.cli import main
+
+main()

@@ -1,0 +1,99 @@
+"""A stored embedding is a folder of plain files, described in docs/formats.md."""
+
+import sys
+import zipfile
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from lucidvec.embedding.core import Embedding
+from lucidvec.embedding.word2vec import read_vectors, write_word2vec
+from lucidvec.errors import UserError
+from lucidvec.files import atomic, checksum, only_file, plain_suffix, read_json, write_json, write_lines
+from lucidvec.version import VERSION
+
+FORMAT_VERSION = 1
+DESCRIPTION = "embedding.json"
+LIBRARIES = {name: name for name in ("numpy", "scipy", "numba", "torch", "gensim")} | {
+    "sklearn": "scikit-learn",
+    "spams": "spams-bin",
+}
+
+
+def load(path: str | Path, limit: int | None = None) -> Embedding:
+    """Open a stored embedding, or a word2vec, GloVe or fastText file. `limit` keeps the first words."""
+    path = Path(path)
+    if not (path / DESCRIPTION).exists():
+        return read_vectors(only_file(path), limit)
+    try:
+        embedding = _read_folder(path)
+    except UserError:
+        raise
+    except (ValueError, KeyError, EOFError, FileNotFoundError, zipfile.BadZipFile) as error:
+        raise UserError(f"{path} is damaged or incomplete ({error}). Copy or make it again.") from None
+    return embedding if limit is None else embedding.head(limit)
+
+
+def _read_folder(path: Path) -> Embedding:
+    description = read_json(path / DESCRIPTION)
+    if description["format_version"] > FORMAT_VERSION:
+        raise UserError(f"{path} was stored by a later lucidvec. Upgrade to open it.")
+    words = (path / "words.txt").read_text(encoding="utf-8").split("\n")[:-1]
+    if (path / "vectors.npz").exists():
+        matrix = sparse.load_npz(path / "vectors.npz")
+    else:
+        matrix = np.load(path / "vectors.npy", mmap_mode="r")
+    if matrix.shape[0] != len(words):
+        raise ValueError(f"{len(words)} words for {matrix.shape[0]} vectors")
+    weights = dict(np.load(path / "weights.npz")) if (path / "weights.npz").exists() else {}
+    return Embedding(words, matrix, description, weights)
+
+
+def is_word2vec_name(path: Path) -> bool:
+    return plain_suffix(path) in (".bin", ".txt", ".vec")
+
+
+def check_destination(path: Path) -> None:
+    """Refuse, before any work is done, a name whose present content saving would destroy."""
+    if is_word2vec_name(path):
+        taken = path.is_dir()
+    else:
+        taken = path.is_file() or (path.is_dir() and any(path.iterdir()) and not (path / DESCRIPTION).exists())
+    if taken:
+        raise UserError(f"{path} exists and is not an embedding. Choose another name.")
+
+
+def save(embedding: Embedding, path: str | Path) -> None:
+    """Write word2vec binary (`.bin`) or text (`.txt`, `.vec`), or under any other name a stored embedding."""
+    path = Path(path)
+    check_destination(path)
+    if is_word2vec_name(path):
+        with atomic(path) as draft:
+            write_word2vec(embedding, draft, binary=plain_suffix(path) == ".bin")
+        return
+    with atomic(path, folder=True) as draft:
+        write_lines(draft / "words.txt", embedding.words)
+        if sparse.issparse(embedding.matrix):
+            sparse.save_npz(draft / "vectors.npz", embedding.matrix, compressed=False)
+        else:
+            np.save(draft / "vectors.npy", np.ascontiguousarray(embedding.matrix, dtype=np.float32))
+        if embedding.weights:
+            np.savez(draft / "weights.npz", allow_pickle=False, **embedding.weights)
+        fixed = {"format_version": FORMAT_VERSION, "tokeniser": embedding.tokeniser}
+        write_json(draft / DESCRIPTION, fixed | embedding.metadata | fixed)
+
+
+def provenance(settings: dict[str, Any], inputs: Iterable[Path]) -> dict[str, Any]:
+    """What made a result: its settings, its inputs' checksums, and the libraries that were loaded."""
+    versions = {"lucidvec": VERSION, "python": sys.version.split()[0]}
+    versions |= {name: metadata.version(name) for module, name in LIBRARIES.items() if module in sys.modules}
+    return {
+        "settings": settings,
+        "seed": settings.get("seed"),
+        "inputs": [{"name": path.name, "sha256": checksum(path)} for path in inputs],
+        "versions": versions,
+    }

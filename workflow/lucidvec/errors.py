@@ -1,0 +1,36 @@
+"""How a user's mistake ends: one message and a non-zero status."""
+
+import errno
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class UserError(ValueError):
+    """Something the user can mend. The message names the file, line or key, and the mend."""
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The mend for a mistyped name."""
+    choices = list(known)
+    close = get_close_matches(name, choices, n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(choices) or '(none)'}."
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """End the program with a message in place of a traceback, when the fault is not in the code."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"error: {error}")
+    except BrokenPipeError:  # the reader, `head` say, has seen enough
+        sys.stdout = sys.stderr
+        sys.exit(0)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            sys.exit("error: the disk is full. Free some space and run again; finished results are kept.")
+        if error.filename is None:
+            raise
+        sys.exit(f"error: {error.filename}: {error.strerror}. Check the path and its permissions.")

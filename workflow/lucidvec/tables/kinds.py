@@ -1,0 +1,118 @@
+"""The kinds of table that users bring: their usual headers, and how to read one that has none."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import IO
+
+from lucidvec.archives import members
+from lucidvec.errors import UserError
+from lucidvec.files import only_file, open_bytes, plain_suffix
+from lucidvec.settings import Layout
+from lucidvec.tables.columns import Guess, Roles, Table, read_table
+from lucidvec.tables.grid import Row, read_text
+from lucidvec.tables.numbers import is_number, parse_numbers
+
+TEXT_HEADERS = ("text", "texts", "abstract", "medical abstract", "note", "notes", "body", "content", "document",
+                "sentence", "question", "mes", "message")  # fmt: skip
+_LABEL_HEADERS = ("label", "labels", "class", "category", "target", "condition label")
+_PHRASE_HEADERS = ("phrase", "phrases", "phenotype", "phenotypes", "finding", "findings", "symptom", "symptoms",
+                   "term", "terms", "text", "query", "mention", "description")  # fmt: skip
+_PAIR_ROLES: Roles = {
+    "first word": ("word1", "term1", "w1", "word a", "term a", "first"),
+    "second word": ("word2", "term2", "w2", "word b", "term b", "second"),
+    "score": ("score", "simlex999", "similarity", "relatedness", "mean", "human mean", "rating", "sim", "gold"),
+}
+_CATEGORY_ROLES: Roles = {
+    "category": ("category", "categories", "sty", "semantic type", "group", "class", "type", "label"),
+    "word": ("word", "words", "str", "term", "terms", "token", "name"),
+}
+Columns = list[list[str]]
+Found = tuple[list[int], bool] | None
+
+
+def _tables(path: Path, layout: Layout, roles: Roles, guess: Guess) -> list[Table]:
+    return [read_table(stream, name, layout, roles, guess) for name, stream in members(path)]
+
+
+def _without_index(columns: Columns) -> list[int]:
+    """The positions of all columns but a leading one that just numbers the rows."""
+    numbers = columns[0][1:]
+    counts_up = len(numbers) > 1 and any(numbers == [str(n + s) for n in range(len(numbers))] for s in (0, 1, 2))
+    return list(range(counts_up, len(columns)))
+
+
+def read_pairs(path: Path, layout: Layout) -> list[tuple[str, str, float]]:
+    def guess(columns: Columns) -> Found:
+        kept = _without_index(columns) if len(columns) > 3 else list(range(len(columns)))
+        numeric = [at for at in kept if fmean(map(is_number, columns[at][1:] or columns[at])) >= 0.5]
+        if len(kept) != 3 or len(numeric) != 1:
+            return None
+        first = columns[numeric[0]][0]
+        return [at for at in kept if at not in numeric] + numeric, bool(first) and not is_number(first)
+
+    pairs = []
+    for table in _tables(path, layout, _PAIR_ROLES, guess):
+        records = table.complete_records()
+        scores = parse_numbers([(line, cells[2]) for line, cells in records], table.name, layout.decimal)
+        pairs += [(cells[0], cells[1], score) for (_, cells), score in zip(records, scores, strict=True)]
+    return pairs
+
+
+def read_categories(path: Path, layout: Layout) -> list[tuple[str, str]]:
+    """(category, word) pairs. Rows that lack either say nothing, and are left out."""
+
+    def guess(columns: Columns) -> Found:
+        kept = _without_index(columns)
+        if len(kept) != 2:
+            return None
+        category, word = sorted(kept, key=lambda at: len(set(columns[at])))  # categories repeat
+        if 1.5 * len(set(columns[category])) > len(set(columns[word])):
+            return None
+        return [category, word], columns[category].count(columns[category][0]) == 1
+
+    records = (cells for table in _tables(path, layout, _CATEGORY_ROLES, guess) for _, cells in table.records())
+    return [(cells[0], cells[1]) for cells in records if cells[0] and cells[1]]
+
+
+def read_labelled_texts(path: Path, layout: Layout) -> list[tuple[str, str, str]]:
+    """(text, label, group). A third name in `columns` gives the group; without one it is empty."""
+
+    def guess(columns: Columns) -> Found:
+        kept = _without_index(columns)
+        if len(kept) != 2:
+            return None
+        label, text = sorted(kept, key=lambda at: len(set(columns[at])))
+        if len(set(columns[label])) == len(set(columns[text])):
+            return None
+        return [text, label], columns[label].count(columns[label][0]) == 1
+
+    tables = _tables(path, layout, {"text": TEXT_HEADERS, "label": _LABEL_HEADERS}, guess)
+    return [(cells[0], cells[1], "".join(cells[2:])) for table in tables for _, cells in table.records()]
+
+
+def _sole_column(columns: Columns) -> Found:
+    return ([0], False) if len(columns) == 1 else None
+
+
+def read_text_column(stream: IO[bytes], name: str, layout: Layout) -> list[str]:
+    table = read_table(stream, name, layout, {"text": TEXT_HEADERS}, _sole_column)
+    return ["\n".join(cells) for _, cells in table.records()]
+
+
+def read_phrases(path: Path, layout: Layout) -> Table:
+    """The whole table, since its other columns are kept. A `.txt` is one phrase a line."""
+    file = only_file(path)
+    with open_bytes(file) as stream:
+        if plain_suffix(file) != ".txt" or layout.columns:
+            return read_table(stream, str(file), layout, {"the phrase": _PHRASE_HEADERS}, _sole_column)
+        lines = read_text(stream, str(file)).split("\n")
+    rows = [Row(number, [line]) for number, line in enumerate(lines, 1) if line.strip()]
+    if not rows:
+        raise UserError(f"{file} is empty. Give one phrase a line.")
+    return Table(str(file), ["phrase"], rows, [0])
+
+
+def read_answers(path: Path, layout: Layout, answer: str) -> Table:
+    """A word-intrusion sheet or its key, whole, with the question's number and this column as roles."""
+    (table,) = _tables(only_file(path), layout, {"question": ("question",), answer: (answer,)}, lambda _: None)
+    return table
