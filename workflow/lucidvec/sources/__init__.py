@@ -1,0 +1,1 @@
+"""Getting the data: pinned files, and the services that hold the large collections."""
