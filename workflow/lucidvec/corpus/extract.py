@@ -1,0 +1,64 @@
+"""Documents to tokenised sentences."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from sentencex import segment
+from xopen import xopen
+
+from lucidvec.corpus.documents import Intake, read_documents
+from lucidvec.corpus.settings import PILES, Extraction
+from lucidvec.errors import UserError
+from lucidvec.files import files_in, write_json
+from lucidvec.progress import say, track
+from lucidvec.tokenise import Tokeniser, tokenise_lines
+
+MAX_SENTENCE_TOKENS = 10_000  # gensim would silently drop the rest of a longer line
+
+
+def sentences(paragraphs: list[str], tokeniser: Tokeniser) -> list[str]:
+    text = "\n".join(sentence for paragraph in paragraphs for sentence in segment("en", paragraph))
+    lines = [line for line in tokenise_lines(text, tokeniser) if line]
+    if max(map(len, lines), default=0) < 2 * MAX_SENTENCE_TOKENS:
+        return lines
+    return [
+        " ".join(tokens[start : start + MAX_SENTENCE_TOKENS])
+        for tokens in map(str.split, lines)
+        for start in range(0, len(tokens), MAX_SENTENCE_TOKENS)
+    ]
+
+
+def extract(paths: list[Path], settings: Extraction, intake: Intake, named: bool = True) -> Iterator[list[str]]:
+    """Each document's sentences, in order."""
+    found = False
+    for path in paths:
+        for document in read_documents(path, settings, intake, named):
+            lines = sentences(document, settings.tokeniser)
+            found = found or bool(lines)
+            yield lines
+    intake.check(settings.max_damaged)
+    for name, cause in intake.damaged:
+        say(f"skipped {name}: {cause}")
+    if intake.other_files:
+        say(f"left out {len(intake.other_files)} files of other kinds, such as {intake.other_files[0]}")
+    if named and not found:
+        raise UserError(f"{paths[0]} is empty of prose. Give text, JATS or MEDLINE XML, JSON Lines or a table.")
+
+
+def extract_shard(source: Path, out: Path, settings: Extraction, shard: int = 0, shards: int = 1) -> None:
+    """Deal the sentences of every `shards`-th file into piles."""
+    intake, count, tokens = Intake(), 0, 0
+    documents = extract(files_in(source)[shard::shards], settings, intake, named=source.is_file())
+    out.mkdir()
+    with ExitStack() as stack:
+        piles = [
+            stack.enter_context(xopen(out / f"{p}.txt.gz", "wb", compresslevel=1, threads=0)) for p in range(PILES)
+        ]
+        for lines in track(documents, "documents"):
+            for line in lines:
+                piles[count % PILES].write(f"{line}\n".encode())
+                count += 1
+                tokens += line.count(" ") + 1
+    write_json(out / "intake.json", vars(intake) | {"sentences": count, "tokens": tokens})
+    say(f"{intake.documents:,} documents, {count:,} sentences, {tokens:,} tokens, {len(intake.damaged)} damaged")
