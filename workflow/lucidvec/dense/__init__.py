@@ -1,0 +1,1 @@
+"""Dense embeddings: trained, imported or retrofitted."""

@@ -1,0 +1,40 @@
+"""GloVe by glove-python, which paper 1 used.
+
+Its wheels stop at Python 3.8, so this is a script for that version, and imports nothing else of lucidvec:
+    python -m lucidvec.dense.glove_python VOCABULARY OUT ARGUMENTS_JSON THREADS SHARD...
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+
+def main(vocabulary: str, out: str, arguments: str, threads: str, *shards: str) -> None:
+    import numpy as np
+
+    try:
+        from glove import Corpus, Glove
+    except ImportError:
+        sys.exit("error: glove-python is not installed. Run with `--sdm conda`, or install lucidvec's `peers` extra.")
+
+    settings, seed = (json.loads(arguments)[key] for key in ("settings", "seed"))
+    with open(vocabulary, encoding="utf-8") as lines:
+        ids = {line.split("\t")[0]: row for row, line in enumerate(lines)}
+    sentences = (
+        [word for word in line.split() if word in ids]
+        for shard in shards
+        for line in open(os.path.join(shard, "sentences.txt"), encoding="utf-8")  # noqa: SIM115
+    )
+    corpus = Corpus(dictionary=ids)
+    corpus.fit(sentences, window=settings["window"])
+    model = Glove(settings["dims"], settings["learning_rate"], max_count=settings["x_max"], random_state=seed)
+    model.fit(corpus.matrix, epochs=settings["epochs"], no_threads=int(threads))
+    with open(f"{out}.partial", "wb") as stream:
+        np.save(stream, model.word_vectors.astype(np.float32))
+    os.replace(f"{out}.partial", out)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,14 @@
+"""Vectors trained elsewhere, as a stored embedding."""
+
+from pathlib import Path
+
+from lucidvec.dense.settings import Pretrained
+from lucidvec.embedding import load, provenance, save
+
+
+def import_vectors(source: Path, out: Path, settings: Pretrained) -> None:
+    embedding = load(source, settings.limit)
+    if not embedding.metadata:  # a stored embedding already says how it was made
+        embedding.metadata = {"method": "pretrained", "tokeniser": settings.tokeniser}
+        embedding.metadata |= provenance(settings.model_dump(), [source])
+    save(embedding, out)

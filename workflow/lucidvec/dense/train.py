@@ -1,0 +1,59 @@
+"""Training a dense model on prepared shards, and storing it with what made it."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lucidvec.arrays import Array, row_norms
+from lucidvec.checkpoint import Checkpoint
+from lucidvec.dense.settings import Glove, Skipgram
+from lucidvec.dense.vocabulary import Vocabulary, open_ids
+from lucidvec.embedding import Embedding, provenance, save
+from lucidvec.errors import UserError
+from lucidvec.files import fingerprint
+
+MAX_NORM = 1e4
+
+
+def train_model(
+    vocabulary: Path,
+    data: list[Path],
+    out: Path,
+    settings: Skipgram | Glove,
+    seed: int,
+    text: dict[str, Any],
+    threads: int,
+    checkpoint: Path | None = None,
+    code: str = "",
+) -> None:
+    """`data` is what the backend reads: token ids, counts, text shards, or glove-python's finished vectors.
+
+    `text` says how the corpus was tokenised, and `code` keeps a checkpoint from outliving the code that wrote it.
+    """
+    known = Vocabulary.read(vocabulary)
+    used, inputs = settings.model_dump() | {"seed": seed}, [vocabulary, *data]
+    origin = provenance(used, inputs)
+    resumable = Checkpoint(checkpoint, fingerprint([origin, code]))
+    vectors: Array
+    if settings.backend == "glove-python":
+        vectors = np.load(data[0])
+    elif isinstance(settings, Glove):
+        vectors = backend("glove").train_glove(data[0], settings, seed, threads, resumable)
+    elif settings.backend == "gensim":
+        texts = [shard / "sentences.txt" for shard in data]
+        vectors = backend("gensim_skipgram").train_with_gensim(texts, known.words, settings, seed, threads, out.parent)
+    else:
+        shards = [open_ids(path) for path in data]
+        vectors = backend("skipgram").train_skipgram(shards, known.counts, settings, seed, threads, resumable)
+    if not (row_norms(vectors) < MAX_NORM).all():
+        raise UserError(f"{settings.method} diverged. Lower learning_rate from {settings.learning_rate}.")
+    origin["versions"] = provenance(used, [])["versions"]
+    save(Embedding(known.words, vectors, {"method": settings.method} | text | origin), out)
+    resumable.discard()
+
+
+def backend(name: str) -> Any:
+    """Imported by name, so that changing one backend's code does not rerun the others."""
+    return import_module(f"lucidvec.dense.{name}")
