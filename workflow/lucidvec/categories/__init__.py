@@ -1,0 +1,1 @@
+"""Words grouped by kind, for measuring how readable dimensions are."""

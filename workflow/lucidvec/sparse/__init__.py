@@ -1,0 +1,1 @@
+"""Sparse embeddings: the methods, one fit of a grid, and the choice among fits."""

@@ -1,0 +1,156 @@
+"""The steps of the lucid method.
+
+A dimension is read by its top words, but a similarity is a sum over all dimensions. So the two get separate values:
+each dimension's *head* is fixed to the core of a cluster, and the smaller values below it, the *tail*, are fitted
+so that the codes' cosines match the dense ones.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from lucidvec.arrays import Array, blocks, nearest_rows, unit_rows
+from lucidvec.kernels import kernel
+from lucidvec.sparse.activity import keep_strongest
+from lucidvec.threads import in_blas_threads
+
+CEILING = 1.5  # of the tails, as a multiple of a word's values if all its active ones were equal
+HEAD_RISE = 1.3  # a dimension's first word stands this many ceilings above it
+HEAD_SHARE = 0.8  # most of a word's squared length that its heads may take
+MATCHED_SHARE = 0.9  # of the codes' covariance that follows the dense one; the rest is left to the heads
+MOMENTUM = 0.8
+
+
+def whitening(vectors: Array, power: float) -> Array:
+    """Damps the few directions that all words share, which carry frequency more than meaning."""
+    variances, axes = np.linalg.eigh(vectors.T.astype(np.float64) @ vectors)
+    damping: Array = (axes * np.maximum(variances / variances.mean(), 1e-2) ** -power).astype(np.float32)
+    return damping
+
+
+def neighbourhoods(points: Array, vocabulary: Array, count: int, threads: int) -> Array:
+    """The nearest rows of the vocabulary. For a word of the vocabulary, the first is itself."""
+    parts = in_blas_threads(
+        lambda block: nearest_rows(points[block], vocabulary, count)[0], blocks(len(points), 512), threads
+    )
+    return np.concatenate(parts)
+
+
+def smooth(points: Array, neighbours: Array, their_vectors: Array, share: float) -> Array:
+    """Move each point towards its neighbours, which leaves what a kind of word has in common."""
+    starts = np.arange(0, neighbours.size + 1, neighbours.shape[1])
+    sums = sparse.csr_array(
+        (np.ones(neighbours.size, np.float32), neighbours.ravel(), starts), (len(points), len(their_vectors))
+    )
+    return unit_rows((1 - share) * points + share * unit_rows(sums @ their_vectors))
+
+
+def centres_of(points: Array, labels: Array, count: int) -> Array:
+    return unit_rows(
+        sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))), (count, len(labels)))
+        @ points
+    )
+
+
+def cluster(points: Array, count: int, rng: np.random.Generator, rounds: int = 6) -> Array:
+    """Spherical k-means. A centre that loses all its words stays where it was."""
+    centres = points[rng.choice(len(points), count, replace=False)]
+    for _ in range(rounds):
+        moved = centres_of(points, (points @ centres.T).argmax(axis=1), count)
+        centres = np.where(moved.any(axis=1, keepdims=True), moved, centres)
+    return centres
+
+
+def memberships(points: Array, centres: Array, count: int) -> Array:
+    """By how much a point's `count` nearest centres are nearer than the next, at unit length."""
+    cosines = points @ centres.T
+    cosines -= np.partition(cosines, -count - 1, axis=1)[:, -count - 1, None]
+    return unit_rows(np.maximum(cosines, 0, out=cosines))
+
+
+def head_values(cosines: Array, floors: Array, tops: Array, active: int) -> Array:
+    """Values above the ceiling, in the order of the cosines, for the words over each dimension's floor.
+
+    A word near very many centres keeps its strongest, lowered until they fit in its unit length.
+    """
+    rises = keep_strongest(np.clip((cosines - floors) / (tops - floors + 1e-9), 0, 1), max(1, active // 3))
+    a, b, c = (np.sum(term, axis=1, keepdims=True, dtype=np.float32) for term in (rises * rises, rises, rises > 0))
+    room = np.maximum(HEAD_SHARE / _ceiling(active) ** 2 - c, 1e-3)
+    scale = np.minimum((np.sqrt(b * b + a * room) - b) / (a + 1e-12), HEAD_RISE)
+    return np.where(rises > 0, _ceiling(active) * (1 + scale * rises), np.float32(0))
+
+
+def _ceiling(active: int) -> float:
+    return min(CEILING / math.sqrt(active), 0.7)
+
+
+@dataclass
+class Geometry:
+    """All that the gradient of ‖Z Zᵀ − T Tᵀ‖² needs, with both centred: never the word pairs themselves."""
+
+    mean: Array
+    covariance: Array  # these two are scaled by the step size
+    cross: Array
+
+    @classmethod
+    def of(cls, codes: Array, targets: Array) -> "Geometry":
+        centred = codes - codes.mean(axis=0)
+        covariance, probe = centred.T @ centred, np.ones(codes.shape[1], np.float32)
+        for _ in range(30):  # power iteration, for the largest safe step
+            probe = covariance @ probe / (np.linalg.norm(probe) + 1e-20)
+        step = np.float32(1.5 / (np.linalg.norm(probe) + 1e-20))
+        return cls(codes.mean(axis=0), step * covariance, step * MATCHED_SHARE * (targets.T @ centred))
+
+
+class Refinement:
+    """Projected gradient descent on the tails, with momentum. Words do not depend on each other."""
+
+    def __init__(self, heads: Array, start: Array, targets: Array, active: int, threads: int) -> None:
+        self._heads, self._ceiling = heads, np.float32(_ceiling(active))
+        self._targets, self._active, self._threads = targets, active, threads
+        self.codes = start
+        _project(self.codes, self._heads, self._ceiling, active)
+        self._previous = self.codes.copy()
+
+    def step(self, geometry: Geometry) -> None:
+        def update(block: slice) -> None:
+            moved = (1 + MOMENTUM) * self.codes[block] - MOMENTUM * self._previous[block]
+            moved += self._targets[block] @ geometry.cross - (moved - geometry.mean) @ geometry.covariance
+            _project(moved, self._heads[block], self._ceiling, self._active)
+            self._previous[block], self.codes[block] = self.codes[block], moved
+
+        in_blas_threads(update, blocks(len(self.codes), 512), self._threads)
+
+
+@kernel
+def _under(value: np.float32, ceiling: np.float32) -> np.float32:
+    """Unchanged up to a knee, then bent towards the ceiling, so that a word's values keep their order."""
+    knee = np.float32(0.85) * ceiling
+    excess = max(value - knee, np.float32(0))
+    return min(value, knee) + (ceiling - knee) * excess / (excess + ceiling - knee)
+
+
+@kernel
+def _project(codes: Array, heads: Array, ceiling: np.float32, active: int) -> None:
+    """Put each word's heads in place, and fill it to unit length with its largest other values, under the ceiling."""
+    places, values = np.empty(codes.shape[1] + 1, np.int64), np.empty(codes.shape[1] + 1, np.float32)
+    for word in range(len(codes)):
+        count, slots, room = 0, active, 1.0
+        for d in range(codes.shape[1]):
+            places[count], values[count] = d, codes[word, d]
+            count += (codes[word, d] > 0) & (heads[word, d] == 0)
+            slots -= heads[word, d] > 0
+            room -= heads[word, d] ** 2
+        codes[word] = heads[word]
+        tail = values[:count]
+        if count > slots:
+            tail *= tail > np.partition(tail, count - slots - 1)[count - slots - 1]
+        scale, squares = 1.0, np.sum(tail * tail)
+        for _ in range(4):
+            scale *= np.sqrt(max(room, 0) / (squares + 1e-20))
+            squares = 0.0
+            for at in range(count):
+                codes[word, places[at]] = _under(np.float32(min(scale, 1e6)) * tail[at], ceiling)
+                squares += codes[word, places[at]] ** 2

@@ -1,0 +1,20 @@
+"""The registry. A method is one module with `Settings`, `fit` and `encode`, as `base.Method` describes."""
+
+from importlib import import_module
+from typing import cast
+
+from lucidvec.errors import UserError, suggest
+from lucidvec.sparse.methods.base import Method
+
+METHODS = ["lucid", "spowv", "spine", "ica", "nonnegative", "topk", "guided"]
+DEFAULT = "lucid"
+
+
+def resolve(name: str) -> str:
+    if name not in [*METHODS, "default"]:
+        raise UserError(f"unknown sparse method '{name}'. {suggest(name, [*METHODS, 'default'])}")
+    return DEFAULT if name == "default" else name
+
+
+def method(name: str) -> Method:
+    return cast(Method, import_module(f"{__name__}.{resolve(name)}"))

@@ -1,0 +1,43 @@
+"""What every sparse method is given and provides."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Protocol
+
+from pydantic import Field
+
+from lucidvec.arrays import Array
+from lucidvec.checkpoint import Checkpoint
+from lucidvec.settings import Settings
+
+Weights = dict[str, Array]
+
+
+class MethodSettings(Settings):
+    dims: int = Field(1000, ge=2, le=20_000, description="Sparse dimensions.")
+    active: int | None = Field(None, ge=1, description="Active dimensions per word, in place of a coefficient.")
+    scale: Literal["unit", "none"] = Field("unit", description="`unit` centres the vectors and gives them length one.")
+
+    is_sparse: ClassVar[bool] = True  # false where few zeros are no sign of a failed fit
+    is_supervised: ClassVar[bool] = False  # sees the categories of half the words, so is scored on the rest
+    wants_gpu: ClassVar[bool] = False
+
+
+@dataclass
+class Context:
+    seed: int = 1
+    threads: int = 1
+    gpu: bool = False  # whether the job may use one, if there is one
+    checkpoint: Checkpoint = field(default_factory=Checkpoint)
+    groups: list[Array] = field(default_factory=list)  # for supervised methods: each category's known rows
+
+
+class Method(Protocol):
+    """Import heavy libraries inside the functions: the config is validated by importing every method."""
+
+    Settings: type[MethodSettings]
+
+    def fit(self, vectors: Array, settings: Any, context: Context) -> tuple[Array, Weights]:
+        """The words' codes, and the arrays that `encode` needs."""
+
+    def encode(self, vectors: Array, settings: Any, weights: Weights) -> Array:
+        """The codes of any vectors, scaled as the fitted ones were."""

@@ -1,0 +1,12 @@
+"""Non-negative dictionary learning (Murphy et al. 2012): SPOWV with no negative codes."""
+
+from typing import ClassVar
+
+from lucidvec.sparse.methods import spowv
+from lucidvec.sparse.methods.spowv import encode, fit
+
+__all__ = ["Settings", "encode", "fit"]
+
+
+class Settings(spowv.Settings):
+    is_nonnegative: ClassVar[bool] = True

@@ -1,0 +1,41 @@
+"""The `sparse` section. Each method's own settings stand in its module."""
+
+from itertools import product
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from lucidvec.settings import Name, Settings
+
+WORDS = 20_000
+
+
+class MethodEntry(Settings):
+    """Any other key is a setting of the method."""
+
+    model_config = ConfigDict(extra="allow")
+
+    method: str | None = Field(None, description="The method; by default the entry's name.")
+    bases: list[Name] | None = Field(None, description="Dense models to fit it on; by default those of the section.")
+    grid: dict[str, list[Any]] = Field({}, description="Values to try for settings. The most coherent fit is kept.")
+    gpu: bool | None = Field(None, description="Whether its jobs ask for a GPU; by default only SPINE's do.")
+
+    def points(self) -> list[dict[str, Any]]:
+        varied = sorted(self.grid)
+        return [dict(zip(varied, values, strict=True)) for values in product(*(self.grid[key] for key in varied))]
+
+
+class Probing(Settings):
+    probes: int = Field(100, ge=1, description="Probe words to draw from the category sets, labels unused.")
+    probe_words: list[str] = Field([], description="Your own probe words, in place of drawn ones.")
+    top_dimensions: int = Field(2, ge=1, description="Strongest dimensions taken of each probe.")
+    top_words: int = Field(10, ge=2, description="Top words compared in each of them.")
+
+
+class SparseSection(Settings):
+    methods: dict[Name, MethodEntry] = Field({}, description="The sparse methods, by name.")
+    bases: list[Name] | None = Field(None, description="Dense models to fit on; by default all.")
+    words: int = Field(WORDS, ge=2, description="Most frequent words that are fitted, and scored for interpretability.")
+    dims: int | None = Field(None, ge=2, description="Sparse dimensions of every method that does not give its own.")
+    selection: Probing = Field(Probing(), description="The coherence task that chooses a grid point.")
+    refits: int = Field(0, ge=0, description="Fits of the chosen point with other seeds, to measure stability.")
