@@ -1,0 +1,1 @@
+"""`lucidvec map`: clinical phrases to the terms of an ontology."""

@@ -1,0 +1,105 @@
+"""What mapping learns from an ontology, and the cache that keeps it."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from lucidvec.arrays import Array, blocks
+from lucidvec.embedding import Embedding
+from lucidvec.files import atomic
+from lucidvec.mapping.equivalents import learn_equivalents
+from lucidvec.mapping.ranking import UNFITTED_CALIBRATION, rank
+from lucidvec.mapping.retriever import PRIOR, Candidates, Retriever
+from lucidvec.matching.weights import Example, learn_weights
+from lucidvec.matching.word_vectors import WordVectors
+from lucidvec.ontology import Ontology, Term
+from lucidvec.progress import say
+from lucidvec.threads import in_blas_threads
+
+MAX_PRACTICE, MIN_PRACTICE = 5000, 200
+UNANSWERABLE_EVERY = 10  # one practice phrase in this many is also asked with its term taken away
+
+
+@dataclass
+class MapIndex:
+    ontology: Ontology
+    retriever: Retriever
+    weights: Array
+    calibration: Array
+
+
+def _retriever(terms: list[Term], word_vectors: WordVectors) -> Retriever:
+    return Retriever(terms, word_vectors, learn_equivalents([[term.name, *term.synonyms] for term in terms]))
+
+
+def build_index(ontology: Ontology, word_vectors: WordVectors, threads: int) -> MapIndex:
+    """Practise on some synonyms with an index that lacks them, then index everything."""
+    rng = np.random.default_rng(0)
+    synonyms = [(row, synonym) for row, term in enumerate(ontology.terms) for synonym in term.synonyms]
+    practice = [synonyms[i] for i in rng.permutation(len(synonyms))[: min(len(synonyms) // 3, MAX_PRACTICE)]]
+    weights, calibration = PRIOR, UNFITTED_CALIBRATION
+    if len(practice) < MIN_PRACTICE:
+        say("the ontology has too few synonyms to learn from, so confidences are rough, not calibrated")
+    else:
+        hidden = set(practice)
+        terms = [
+            replace(t, synonyms=[s for s in t.synonyms if (row, s) not in hidden])
+            for row, t in enumerate(ontology.terms)
+        ]
+        weights, calibration = _practise(_retriever(terms, word_vectors), practice, threads)
+    return MapIndex(ontology, _retriever(ontology.terms, word_vectors), weights, calibration)
+
+
+def _practise(retriever: Retriever, practice: list[tuple[int, str]], threads: int) -> tuple[Array, Array]:
+    from sklearn.linear_model import LogisticRegression
+
+    def retrieve(block: slice) -> list[Candidates]:
+        phrases = retriever.matcher.prepare([text for _, text in practice[block]])
+        return list(retriever.retrieve(phrases, retriever.matcher.word_similarity(phrases)))
+
+    found = [
+        candidates for part in in_blas_threads(retrieve, blocks(len(practice), 256), threads) for candidates in part
+    ]
+    trials = [(answer, candidates) for (answer, _), candidates in zip(practice, found, strict=True)]
+    weights = learn_weights(
+        [Example(c.signals, c.terms == a, np.ones(len(c.terms))) for a, c in trials if a in c.terms], PRIOR
+    )
+    for answer, c in trials[::UNANSWERABLE_EVERY]:
+        if (others := c.terms != answer).any():
+            trials.append((answer, Candidates(c.wordings[others], c.terms[others], c.signals[:, others])))
+    rankings = [(answer, rank(candidates, weights)) for answer, candidates in trials]
+    is_right = [ranking.terms[0] == answer for answer, ranking in rankings]
+    if len(set(is_right)) < 2:
+        return weights, UNFITTED_CALIBRATION
+    return weights, LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(
+        [r.evidence for _, r in rankings], is_right
+    ).coef_[0]
+
+
+def write_index(index: MapIndex, word_vectors: WordVectors, folder: Path) -> None:
+    matcher = index.retriever.matcher
+    with atomic(folder, folder=True) as draft:
+        index.ontology.write(draft / "ontology.json")
+        (draft / "words.json").write_text(json.dumps([list(word_vectors.known), matcher.equivalents]), encoding="utf-8")
+        vectors = np.array(list(word_vectors.known.values()))
+        np.savez(
+            draft / "arrays.npz",
+            vectors=vectors,
+            hubness=matcher.hubness,
+            weights=index.weights,
+            calibration=index.calibration,
+        )
+
+
+def read_index(folder: Path, embedding: Embedding) -> MapIndex:
+    ontology, arrays = Ontology.read(folder / "ontology.json"), np.load(folder / "arrays.npz")
+    words, equivalents = json.loads((folder / "words.json").read_bytes())
+    word_vectors = WordVectors(embedding, dict(zip(words, arrays["vectors"], strict=True)))
+    return MapIndex(
+        ontology,
+        Retriever(ontology.terms, word_vectors, equivalents, arrays["hubness"]),
+        arrays["weights"],
+        arrays["calibration"],
+    )

@@ -1,0 +1,127 @@
+"""Mapping phrases with a built index."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from lucidvec.arrays import Array, blocks
+from lucidvec.mapping.index import MapIndex
+from lucidvec.mapping.negation import strip_negation
+from lucidvec.mapping.ranking import rank
+from lucidvec.mapping.retriever import SHORTLIST
+from lucidvec.matching.matcher import Phrases
+from lucidvec.matching.wording import standard
+from lucidvec.ontology import Term
+from lucidvec.threads import in_blas_threads
+
+MAX_PHRASE_CHARACTERS = 2000
+MIN_PARTNER = 0.3  # a word with no partner this good is shown as unmatched
+
+
+@dataclass
+class Match:
+    term: Term
+    wording: str
+    confidence: float
+    explanation: str
+
+
+@dataclass
+class Mapped:
+    matches: list[Match]
+    is_negated: bool
+
+
+def _literal(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")
+
+
+def _standard(text: str) -> str:
+    return " ".join(map(standard, _literal(text).replace("-", " ").split()))
+
+
+class Mapper:
+    def __init__(self, index: MapIndex, branch: str | None = None) -> None:
+        self._index, self._retriever = index, index.retriever
+        inside = index.ontology.branch(branch) if branch else index.ontology.rows
+        self._barred = np.array([term.id not in inside for term in index.ontology.terms])[index.retriever.owners]
+        # From a text, as written or else in standard spelling, to its terms and their wordings.
+        self._exact: dict[str, dict[int, int]] = defaultdict(dict)
+        self._standard: dict[str, dict[int, int]] = defaultdict(dict)
+        for at in np.flatnonzero(~self._barred).tolist():
+            owner = int(index.retriever.owners[at])
+            self._exact[_literal(index.retriever.wordings[at])].setdefault(owner, at)
+            self._standard[_standard(index.retriever.wordings[at])].setdefault(owner, at)
+
+    def map(self, phrases: list[str], top: int, threads: int) -> dict[str, Mapped]:
+        distinct = list(dict.fromkeys(phrases))
+        parts = in_blas_threads(
+            partial(self._map_block, top=top), [distinct[b] for b in blocks(len(distinct), 256)], threads
+        )
+        return dict(zip(distinct, (mapped for part in parts for mapped in part), strict=True))
+
+    def _map_block(self, texts: list[str], top: int) -> list[Mapped]:
+        # "No social interaction" is a term of its own, not the denial of one.
+        findings = [(text, False) if _literal(text) in self._exact else strip_negation(text) for text in texts]
+        phrases = self._retriever.matcher.prepare([finding for finding, _ in findings])
+        similarity, mapped = self._retriever.matcher.word_similarity(phrases), []
+        barred = self._barred if self._barred.any() else None
+        for row, candidates in enumerate(
+            self._retriever.retrieve(phrases, similarity, max(SHORTLIST, 16 * top), barred)
+        ):
+            finding, is_negated = findings[row]
+            ranking = rank(candidates, self._index.weights)
+            confidences = ranking.confidences(self._index.calibration)
+            ranked = list(
+                zip(
+                    ranking.terms[:top].tolist(),
+                    ranking.wordings[:top].tolist(),
+                    confidences[:top].tolist(),
+                    strict=True,
+                )
+            )
+            if exact := self._exact.get(_literal(finding)) or self._standard.get(_standard(finding)):
+                names_first = sorted(
+                    exact.items(),
+                    key=lambda item: self._retriever.wordings[item[1]] != self._index.ontology.terms[item[0]].name,
+                )
+                ranked = [(t, w, 1 / len(exact)) for t, w in names_first] + [
+                    (t, w, 0.0) for t, w, _ in ranked if t not in exact
+                ]
+            elif not phrases.spelt[row]:
+                ranked = [(term, wording, 0.0) for term, wording, _ in ranked]
+            matches = [
+                Match(
+                    self._index.ontology.terms[t],
+                    self._retriever.wordings[w],
+                    confidence,
+                    self._explain(phrases, row, w, similarity),
+                )
+                for t, w, confidence in ranked[:top]
+            ]
+            mapped.append(Mapped(matches, is_negated))
+        return mapped
+
+    def _explain(self, phrases: Phrases, row: int, wording: int, similarity: Array) -> str:
+        """Each word of the phrase beside its best partner, both in plain English."""
+        targets = self._retriever.matcher.targets
+        ours, theirs = (
+            side.indices[side.indptr[at] : side.indptr[at + 1]].tolist()
+            for side, at in ((phrases.glossed, row), (targets.glossed, wording))
+        )
+        parts = []
+        for word in ours:
+            strength, partner = max(
+                ((similarity.item(word, other), targets.words[other]) for other in theirs), default=(0, "")
+            )
+            text = phrases.words[word]
+            parts.append(
+                text
+                if text == partner
+                else f"{text} ~ {partner} ({strength:.2f})"
+                if strength >= MIN_PARTNER
+                else f"{text} (unmatched)"
+            )
+        return "; ".join(parts)

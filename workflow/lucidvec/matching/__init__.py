@@ -1,0 +1,1 @@
+"""Comparing phrases by their words' meanings and spellings."""

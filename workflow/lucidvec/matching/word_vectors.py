@@ -1,0 +1,40 @@
+"""A vector for any word, known or not: a blend of the vocabulary words that are spelt most like it."""
+
+import numpy as np
+
+from lucidvec.arrays import Array, blocks, dense, unit_rows
+from lucidvec.embedding import Embedding
+from lucidvec.matching.shortlist import best_of
+from lucidvec.matching.spelling import Spellings
+from lucidvec.matching.wording import standard
+
+MAX_WORDS = 200_000
+NEIGHBOURS = 8
+SHARPNESS = 3  # a neighbour weighs its spelling's cosine to this power
+TRUSTED_SPELLING = 0.6  # a word with no neighbour this close gets a shorter vector
+WHITENING = 0.25  # power of each principal axis's variance that is divided out
+
+
+class WordVectors:
+    def __init__(self, embedding: Embedding, known: dict[str, Array] | None = None) -> None:
+        """`known` holds vectors that were worked out before."""
+        head = embedding.head(MAX_WORDS)
+        self._matrix, self.known = head.matrix, known or {}
+        self._spellings = Spellings([standard(word.lower()) for word in head.words], 3, 5)
+        common = dense(head.matrix[:20_000])
+        self._mean = common.mean(axis=0)
+        variances, axes = np.linalg.eigh(np.cov(unit_rows(common - self._mean).T))
+        self._axes = (axes * np.maximum(variances, 1e-3 * variances.mean() + 1e-12) ** -WHITENING).astype(np.float32)
+
+    def __call__(self, words: list[str]) -> Array:
+        new = [word for word in words if word not in self.known]
+        for block in blocks(len(new), 64):
+            cosines = self._spellings.cosines(new[block])
+            nearest = np.array([best_of(row, NEIGHBOURS) for row in cosines])
+            weights = np.take_along_axis(cosines, nearest, 1) ** SHARPNESS
+            vectors = unit_rows(dense(self._matrix[nearest.ravel()]) - self._mean).reshape(*nearest.shape, -1)
+            trust = np.minimum(cosines.max(axis=1, keepdims=True) / TRUSTED_SPELLING, 1)
+            self.known.update(
+                zip(new[block], trust * unit_rows(np.einsum("wn,wnd->wd", weights, vectors) @ self._axes), strict=True)
+            )
+        return np.array([self.known[word] for word in words], np.float32).reshape(len(words), len(self._axes))

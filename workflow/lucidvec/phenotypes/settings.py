@@ -1,0 +1,25 @@
+"""The `phenotypes` section."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from lucidvec.encyclopedia.settings import Babelfy, Encyclopedia
+from lucidvec.settings import Name, Settings, Sourced
+
+PhraseMethod = Literal["mean", "second_order", "blend"]
+
+
+class PhenotypesSection(Settings):
+    ontologies: dict[Name, Sourced] = Field({}, description="OBO files, by name. With none, this half is not run.")
+    bases: list[Name] | None = Field(None, description="Embeddings to build on, sparse ones too; by default all dense.")
+    methods: list[PhraseMethod] = Field(["mean", "second_order", "blend"], description="`mean` is always run.")
+    blend_bases: list[Name] | None = Field(
+        None, description="Those of the bases to blend on; by default the Skip-gram ones, or else all."
+    )
+    transformers: dict[Name, str] = Field({}, description="sentence-transformers models to compare with, by name.")
+    encyclopedia: Encyclopedia | None = Field(None, description="Where second-order vectors find their words.")
+    linker: Literal["open", "babelfy"] = Field("open", description="Babelfy takes its key from `BABELNET_KEY`.")
+    babelfy: Babelfy = Field(Babelfy(), description="Settings of that linker.")
+    decay: float = Field(0.2, gt=0, description="The j-th representative word weighs exp(-decay × j).")
+    representative_words: int = Field(50, ge=1, description="Length of a phrase's list of words.")
