@@ -1,0 +1,1 @@
+"""Scores with their intervals, and tests of the papers' claims."""

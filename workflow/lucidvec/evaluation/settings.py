@@ -1,0 +1,47 @@
+"""The `interpretability`, `similarity` and `classification` sections."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from lucidvec.settings import Layout, Name, Settings, Sourced
+
+Classifier = Literal["svm", "forest", "boosting", "passive_aggressive", "naive_bayes"]
+
+
+class Strictness(Settings):
+    gamma: int = Field(1, ge=1, description="A category of n words is looked for among the top gamma × n.")
+
+
+class InterpretabilitySection(Strictness):
+    questions: int = Field(20, ge=0, description="Word-intrusion questions per embedding on the sheet for people.")
+
+
+class PairSet(Sourced, Layout):
+    pass
+
+
+class SimilaritySection(Settings):
+    datasets: dict[Name, PairSet] = Field({}, description="Tables of two words and a rating, by name.")
+
+
+class TextReading(Layout):
+    ignore_labels: list[str] = Field(["NOT_LABELED"], description="Labels whose rows are left out.")
+    max_texts: int = Field(5000, ge=10, le=20_000, description="A larger set is sampled down to this, by seed.")
+
+
+class TextSet(Sourced, TextReading):
+    more_sources: list[str] = Field([], description="Further tables with the same columns.")
+    mesh: str | None = Field(None, description="MeSH descriptors. The source is then MEDLINE, labelled by disease.")
+
+
+class CrossValidation(Settings):
+    folds: int = Field(10, ge=3, description="Folds. Duplicate texts share one.")
+    classifiers: list[Classifier] = Field(
+        ["svm", "forest", "boosting", "passive_aggressive", "naive_bayes"], min_length=1, description="The families."
+    )
+    trees: int = Field(20, ge=1, description="Trees of the forest, and rounds of boosting.")
+
+
+class ClassificationSection(CrossValidation):
+    datasets: dict[Name, TextSet] = Field({}, description="Tables of a text, a label and optionally a group, by name.")

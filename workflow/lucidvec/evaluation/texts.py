@@ -1,0 +1,62 @@
+"""Labelled texts, ready for cross-validation."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from lucidvec.arrays import Array
+from lucidvec.errors import UserError
+from lucidvec.evaluation.settings import TextReading
+from lucidvec.progress import say
+from lucidvec.tables import read_labelled_texts
+from lucidvec.tokenise import tokenise
+
+
+@dataclass
+class LabelledTexts:
+    texts: list[str]
+    labels: Array
+    clusters: Array  # texts that must share a fold
+
+
+def read_texts(sources: list[Path], settings: TextReading, folds: int, seed: int) -> LabelledTexts:
+    rows = [row for source in sources for row in read_labelled_texts(source, settings)]
+    ignored = {"", *(label.casefold() for label in settings.ignore_labels)}
+    kept = [(text, label.casefold(), group) for text, label, group in rows if text and label.casefold() not in ignored]
+    if len(kept) < len(rows):
+        say(f"{sources[0].name}: left out {len(rows) - len(kept)} rows with no text or no label")
+    if len(kept) > settings.max_texts:
+        say(f"{sources[0].name}: sampled {settings.max_texts:,} of {len(kept):,} texts (max_texts)")
+        kept = [
+            kept[i] for i in np.sort(np.random.default_rng(seed).choice(len(kept), settings.max_texts, replace=False))
+        ]
+    if len({label for _, label, _ in kept}) < 2:
+        raise UserError(f"{sources[0]} has fewer than two classes. Check which column holds the label (`columns`).")
+    texts, labels, groups = map(list, zip(*kept, strict=True))
+    clusters = _clusters([" ".join(tokenise(text)) for text in texts], groups)
+    sizes = Counter(label for label, _ in set(zip(labels, clusters, strict=True)))
+    label, size = min(sorted(sizes.items()), key=lambda item: item[1])
+    if size < folds:
+        raise UserError(
+            f"{sources[0]}: class '{label}' has {size} distinct texts, fewer than the {folds} folds. "
+            "Add texts, list it in `ignore_labels`, or lower classification.folds."
+        )
+    return LabelledTexts(texts, np.array(labels), clusters)
+
+
+def _clusters(wordings: list[str], groups: list[str]) -> Array:
+    """Texts are tied together by the same wording, or by the same group."""
+    first: dict[tuple[int, str], int] = {}
+    ties = [
+        (row, first.setdefault((kind, key), row))
+        for kind, keys in enumerate((wordings, groups))
+        for row, key in enumerate(keys)
+        if key or kind == 0
+    ]
+    graph = sparse.coo_array((np.ones(len(ties)), tuple(np.array(ties).T)), shape=(len(wordings),) * 2)
+    clusters: Array = connected_components(graph, directed=False)[1]
+    return clusters

@@ -1,0 +1,1 @@
+"""Using finished embeddings from code and from the terminal."""

@@ -1,0 +1,1 @@
+"""Tables, figures, and the report with its explorer: views of the scores and embeddings."""

@@ -1,0 +1,27 @@
+"""The `report` section."""
+
+from pydantic import Field
+
+from lucidvec.settings import Settings
+
+
+class Showcase(Settings):
+    words: list[str] = Field(["asthma", "alzheimer", "insulin", "nras"], description="Words of the top-words table.")
+    heat_map: list[list[str]] = Field(
+        [["melanoma", "colorectal cancer", "Ewing's sarcoma"], ["acetaminophen", "aspirin", "clopidogrel"]],
+        description="Groups of words or phrases for the heat map, which is sorted by the first group.",
+    )
+    phenotypes: list[str] = Field(
+        [
+            "Flexion contracture of digit",
+            "Bipolar affective disorder",
+            "Chaotic rapid conjugate ocular movements",
+            "Hydranencephaly",
+        ],
+        description="Names or ids of the terms whose nearest terms are shown.",
+    )
+    private: bool = Field(False, description="Keep corpus words, licensed terms and paths out of report and tables.")
+
+
+class ReportSection(Showcase):
+    title: str = Field("Readable embeddings for biomedical text", description="The report's heading.")
