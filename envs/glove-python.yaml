@@ -1,0 +1,10 @@
+# The GloVe that paper 1 used. Its wheels stop at Python 3.8.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.8
+  - pip
+  - pip:
+      - glove-python-binary==0.2.0
+      - numpy==1.24.4
+      - scipy==1.10.1

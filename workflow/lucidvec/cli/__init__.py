@@ -1,0 +1,29 @@
+"""The command line. Each command imports its stage when it runs, so that the others start quickly."""
+
+import sys
+
+import typer
+
+from lucidvec.cli import reading, stages, workflow
+from lucidvec.errors import explained
+from lucidvec.version import VERSION
+
+app = typer.Typer(
+    help="Readable word vectors and phenotype vectors for biomedical text.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for commands in (workflow, stages, reading):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    if sys.argv[1:] == ["--version"]:
+        print(VERSION)
+        return
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    with explained():
+        app(prog_name="lucidvec")

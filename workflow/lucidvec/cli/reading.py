@@ -1,0 +1,104 @@
+"""Commands that use finished embeddings."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from lucidvec.cli.options import Assignments, Out, Set, Threads, Vectors, use_threads
+from lucidvec.errors import UserError
+from lucidvec.settings import Layout
+
+app = typer.Typer()
+Top = Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")]
+Chosen = Annotated[Path | None, typer.Option("--vectors", help="By default, the best sparse embedding in ./results.")]
+Phrases = Annotated[Path, typer.Argument(help="A table, or a .txt with one phrase a line and no header.")]
+
+
+def _chosen(vectors: Path | None) -> Path:
+    if vectors:
+        return vectors
+    for pattern in ("lucid-skipgram", "lucid-*", "spine-*", "*-*", "*"):
+        for found in sorted(Path("results/embeddings").glob(f"{pattern}/seed-*")):
+            return found
+    raise UserError("there is no embedding in ./results. Run the workflow here first, or give --vectors.")
+
+
+@app.command()
+def word(word: str, vectors: Chosen = None, top: Top = 5) -> None:
+    """Show a word's strongest dimensions, each with its top words, and its neighbours."""
+    from lucidvec.embedding import load
+    from lucidvec.query.describe import describe_word
+
+    print(describe_word(load(_chosen(vectors)), word, top))
+
+
+@app.command()
+def why(first: str, second: str, vectors: Chosen = None, top: Top = 5) -> None:
+    """Show the dimensions that make two words alike."""
+    from lucidvec.embedding import load
+    from lucidvec.query.describe import describe_similarity
+
+    print(describe_similarity(load(_chosen(vectors)), first, second, top))
+
+
+@app.command("map")
+def map_(
+    phrases: Phrases,
+    ontology: Annotated[Path, typer.Option(help="HPO, or any OBO file.")],
+    vectors: Annotated[Path, typer.Option(help="Dense word vectors.")],
+    column: Annotated[str | None, typer.Option(help="The header or number of the column of phrases.")] = None,
+    top: Top = 5,
+    branch: Annotated[str | None, typer.Option(help="Keep to the terms under this id, such as HP:0000118.")] = None,
+    threshold: Annotated[float, typer.Option(min=0, max=1, help="Below this confidence a phrase has no match.")] = 0.25,
+    out: Annotated[
+        Path | None, typer.Option(help="Write a .xlsx, .csv or .tsv that is safe to open, and print nothing.")
+    ] = None,
+    set_: Set = None,
+    threads: Threads = None,
+) -> None:
+    """Rank an ontology's terms for each phrase. The first use of an ontology builds its index, and caches it."""
+    threads = use_threads(threads)
+    from lucidvec.mapping.table import map_table
+    from lucidvec.tables import read_phrases, write_table
+
+    if out and out.resolve() == phrases.resolve():
+        raise UserError(f"--out would overwrite {phrases}. Choose another name.")
+    table = read_phrases(phrases, Assignments(set_, Layout)(Layout, columns=[column] if column else None))
+    write_table(*map_table(table, ontology, vectors, top, branch, threshold, threads), out)
+
+
+@app.command()
+def encode(
+    model: Annotated[Path, typer.Argument(help="A stored sparse embedding.")],
+    phrases: Phrases,
+    vectors: Annotated[Path, typer.Option(help="The dense vectors that it was fitted on, with all their words.")],
+    out: Out,
+    set_: Set = None,
+) -> None:
+    """Encode further words, or phrases, with a fitted sparse model."""
+    from lucidvec.embedding import Embedding, load, save
+    from lucidvec.progress import say
+    from lucidvec.sparse import fit
+    from lucidvec.tables import read_phrases
+
+    cells = (cells[0] for _, cells in read_phrases(phrases, Assignments(set_, Layout)(Layout)).records())
+    texts, fitted = list(dict.fromkeys(" ".join(text.split()) for text in cells if text)), load(model)
+    codes = fit.encode(fitted, load(vectors), texts)
+    say(f"{(~codes.any(axis=1)).sum()} of {len(texts)} have a code of zeros: no known word, or no active dimension")
+    save(Embedding(texts, codes, {"method": "encoded", "tokeniser": fitted.tokeniser}), out)
+
+
+@app.command()
+def export(
+    vectors: Vectors,
+    format_: Annotated[
+        Literal["text", "binary", "scipy", "projector"], typer.Option("--format", help="The first two are word2vec's.")
+    ],
+    out: Annotated[Path, typer.Option(help="A file; or for scipy and projector, a new folder.")],
+) -> None:
+    """Write an embedding for other tools."""
+    from lucidvec.embedding import load
+    from lucidvec.query import export as exporting
+
+    exporting.export(load(vectors), format_, out)
