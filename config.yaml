@@ -25,7 +25,7 @@ sparse:
     spowv:
       method: spowv
       grid:
-        lambda: [0.05, 0.1]
+        lambda: [0.025, 0.05]
     spine:
       method: spine
       grid:

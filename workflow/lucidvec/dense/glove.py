@@ -12,7 +12,20 @@ from lucidvec.arrays import Array
 from lucidvec.checkpoint import Checkpoint
 from lucidvec.dense.cooccurrence import BLOCKS, open_counts
 from lucidvec.dense.settings import Glove
-from lucidvec.kernels import LANES, fma, kernel, load, padded_rows, rough_rsqrt, splat, store, times, total, zeros
+from lucidvec.kernels import (
+    LANES,
+    fma,
+    kernel,
+    load,
+    padded_rows,
+    prefetch,
+    rough_rsqrt,
+    splat,
+    store,
+    times,
+    total,
+    zeros,
+)
 from lucidvec.progress import say
 from lucidvec.threads import in_threads
 
@@ -64,6 +77,8 @@ def train_blocks(
             for at in range(starts[row], starts[row + 1]):
                 column, count = entries[at].column, entries[at].count
                 c = 2 * (column % BLOCKS * per_block + column // BLOCKS)
+                following = entries[min(at + 1, len(entries) - 1)].column
+                ahead = 2 * (following % BLOCKS * per_block + following // BLOCKS)
                 dot = zeros()
                 for j in range(0, width, LANES):
                     dot = fma(load(words, w, j), load(contexts, c, j), dot)
@@ -74,6 +89,8 @@ def train_blocks(
                 pull = -weight * min(max(error, np.float32(-MAX_ERROR)), np.float32(MAX_ERROR))
                 step = splat(rate * pull)
                 for j in range(0, width, LANES):
+                    prefetch(contexts, ahead, j)
+                    prefetch(contexts, ahead + 1, j)
                     word, context = load(words, w, j), load(contexts, c, j)
                     to_word, to_context = times(step, context), times(step, word)
                     word_squares, context_squares = load(words, w + 1, j), load(contexts, c + 1, j)

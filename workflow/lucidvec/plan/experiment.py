@@ -51,14 +51,14 @@ class Experiment(Jobs):
             self.name(place, {"original": path})
         self.results = [f"{self.root}/{place}" for place in ("report/index.html", "tables/scores.tsv", *copies)]
 
+        shown = manifest.first_seed
+        sheet = {
+            "names": [entry.name for entry in shown],
+            "count": config.interpretability.questions,
+            "seed": config.seed[0],
+        }
+        self.name("intrusion", {"embeddings": [entry.path for entry in shown]}, words=config.sparse.words, **sheet)
         if config.interpretability.questions and config.sparse.methods:
-            shown = manifest.first_seed
-            sheet = {
-                "names": [entry.name for entry in shown],
-                "count": config.interpretability.questions,
-                "seed": config.seed[0],
-            }
-            self.name("intrusion", {"embeddings": [entry.path for entry in shown]}, words=config.sparse.words, **sheet)
             self.results.append(f"{self.root}/intrusion")
 
         fetched = {name: (config.sources.declared[name], folders) for name, folders in sorted(sources.fetched.items())}

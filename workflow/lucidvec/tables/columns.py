@@ -45,7 +45,7 @@ def read_table(stream: IO[bytes], name: str, layout: Layout, roles: Roles, guess
         raise UserError(f"{name}: the `columns` setting must name, in order: {', '.join(roles)}.")
     wanted = [[column] for column in layout.columns] if layout.columns else list(roles.values())
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        if (positions := _named_positions(row, wanted, name)) and _are_titles(rows[:at], rows[at:], len(wanted)):
+        if (positions := _named_positions(row, wanted, name)) and _are_titles(rows[:at], row, wanted):
             return _table(name, row.cells, rows[at + 1 :], positions)
     width = _usual_width(rows)
     at = next((at for at, row in enumerate(rows) if not _is_title(row, width, len(wanted))), 0)
@@ -85,14 +85,19 @@ def _usual_width(rows: list[Row]) -> int:
 
 
 def _is_title(row: Row, width: int, needed: int) -> bool:
-    filled = sum(bool(cell.strip()) for cell in row.cells)
-    return row.cells[0].startswith("# ") or (filled == 1 and width > 1 and (needed > 1 or len(row.cells) == 1))
+    return row.cells[0].startswith("# ") or (_filled(row) == 1 and width > 1 and (needed > 1 or len(row.cells) == 1))
 
 
-def _are_titles(above: list[Row], table: list[Row], needed: int) -> bool:
+def _are_titles(above: list[Row], header: Row, wanted: Sequence[Sequence[str]]) -> bool:
     """A row of data that happens to read like a header must not cost the rows above it."""
-    filled = [sum(bool(cell.strip()) for cell in row.cells) for row in (*above, table[0])]
-    return all(count < filled[-1] for count in filled[:-1]) or len(above) <= (3 if needed == 1 else 4)
+    if all(_filled(row) < _filled(header) for row in above):
+        return True
+    is_unmistakable = len(wanted) > 1 or header_key(wanted[0][0]) in map(header_key, header.cells)
+    return len(above) <= 3 and (is_unmistakable or header.line > above[-1].line + 1)
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
 
 
 def _even(name: str, rows: list[Row], width: int) -> list[Row]:

@@ -1,0 +1,59 @@
+# The run behind docs/results.md, which says what the data is. It expects that data in a folder `reference`:
+#     lucidvec run --configfile benchmarks/reference.yaml
+
+experiment: reference
+
+corpus:
+  corpora:
+    reference:
+      sources:
+        - reference/pmc/oa_comm_xml.PMC000xxxxxx.sample.tar.xz
+        - reference/pmc/oa_comm_xml.PMC001xxxxxx.sample.tar.xz
+        - reference/pmc/oa_comm_xml.PMC002xxxxxx.sample.tar.xz
+        - reference/pmc/oa_comm_xml.PMC003xxxxxx.sample.tar.xz
+        - reference/pmc/oa_comm_xml.PMC004xxxxxx.sample.tar.xz
+        - reference/pmc/oa_comm_xml.PMC005xxxxxx.sample.tar.xz
+        - reference/pmc/publisher_jats_plos.tar.xz
+        - reference/text
+      shards: 2
+
+sparse:
+  words: 20000
+  refits: 1
+  methods:
+    spowv:
+    spine:
+    lucid:
+
+categories:
+  sets:
+    paper: reference/categories/category_med.csv
+    medmentions: reference/categories/medmentions_full_sts.dev.conll.gz
+
+similarity:
+  datasets:
+    simlex: reference/similarity/SimLex-999.txt
+    bio-simlex: reference/similarity/Bio-SimLex.txt
+    bio-simverb: reference/similarity/Bio-SimVerb.txt
+    umnsrs-sim: reference/similarity/UMNSRS-sim.txt
+    umnsrs-rel: reference/similarity/UMNSRS-rel.txt
+
+classification:
+  datasets:
+    abstracts: reference/classification/medical_tc_test.csv.gz
+    medquad:  # questions about one focus share a fold
+      source: reference/classification/medquad_questions.tsv.gz
+      columns: [question, category, focus]
+      max_texts: 1500
+
+phenotypes:
+  ontologies:
+    hpo: reference/hpo/hp-2016-01-13.obo.gz
+  encyclopedia:
+    sources:
+      - reference/wikipedia/enwiki-2015-07-disease.rebuilt-from-html.xml.bz2
+      - reference/wikipedia/enwiki-2015-07-general.rebuilt-from-html.xml.bz2
+      - reference/wikipedia/enwiki-2024-05-medvet.real-wikitext.xml.bz2
+
+report:
+  title: Both papers on the reference data

@@ -1,0 +1,98 @@
+import csv
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+import services
+import tiny
+from lucidvec import Embedding, save
+from lucidvec.cli import app
+
+ROOT = Path(__file__).parents[1]
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
+
+
+def launch(folder, *arguments, fails=False, **options):
+    """`lucidvec ARGUMENTS` as a process. Returns all that it printed."""
+    command = [sys.executable, "-m", "lucidvec", *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
+    assert bool(done.returncode) == fails, done.stdout[-6000:]
+    return done.stdout
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, and returns its standard output. A UserError passes through."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        app(list(map(str, arguments)), standalone_mode=False)
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("LUCIDVEC_NETWORK", '{"backoff": 0, "attempts": 4}')
+    with services.Server() as running:
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture
+def reference():
+    """The real data of docs/results.md, which is not part of the project."""
+    folder = Path(os.environ.get("LUCIDVEC_REFERENCE_DATA", ROOT.parent / "shared/data"))
+    if not folder.is_dir():
+        pytest.skip("the reference data is not here; LUCIDVEC_REFERENCE_DATA names its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def topical():
+    """Vectors in which the words of a topic lie together."""
+    rng = np.random.default_rng(0)
+    words = [word for words in tiny.TOPICS.values() for word in words]
+    vectors = np.repeat(rng.normal(size=(len(tiny.TOPICS), 16)), 24, axis=0) + 0.5 * rng.normal(size=(len(words), 16))
+    return Embedding(words + tiny.COMMON, np.vstack([vectors, rng.normal(size=(8, 16))]).astype(np.float32))
+
+
+@pytest.fixture
+def vectors(topical, tmp_path):
+    save(topical, tmp_path / "vectors.txt")
+    return tmp_path / "vectors.txt"

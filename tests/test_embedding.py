@@ -1,0 +1,167 @@
+import gzip
+import json
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+import lucidvec
+import tiny
+from conftest import launch
+from lucidvec import Embedding, UserError, load, save
+
+WORDS, MATRIX = ["null", "Heart", "il 6", "été"], np.array([[1, 2.5], [-3, 4e-3], [5, 6], [0.5, 0]], np.float32)
+TEXT = "null 1.0 2.5\nHeart -3.0 4e-3\nil 6 5.0 6.0\nété 0.5 0\n"
+BINARY = b"4 2\n" + b"".join(
+    w.replace(" ", "_").encode() + b" " + v.tobytes() for w, v in zip(WORDS, MATRIX, strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("glove.txt", TEXT),
+        ("fasttext.vec", "4 2\n" + TEXT.replace("\n", " \n")),
+        ("windows.txt", "\ufeff4 2\r\n" + TEXT.replace("\n", "\r\n") + "\r\n"),
+        ("a.txt.gz", gzip.compress(TEXT.encode())),
+        ("a.bin", BINARY),
+        ("no-extension.gz", gzip.compress(BINARY)),
+    ],
+    ids=range(6),
+)
+def test_vector_files(file, name, content):
+    embedding = load(file(name, content))
+    np.testing.assert_array_equal(embedding.matrix, MATRIX)
+    assert [word.replace("_", " ") for word in embedding.words] == WORDS
+    assert [embedding.find(word) for word in ("heart", "NULL", "Été", "lung")] == [1, 0, 3, None]
+    assert load(file(name, content), limit=2).words == WORDS[:2]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("5 2\n" + TEXT, "promises 5 words but it holds 4.*cut off"),
+        (BINARY[:-3], "cut off or damaged at word 4"),
+        (TEXT + "lung 1.0\n", "line 5.*ragged"),
+        (TEXT + "lung 1.0 2.0 3.0\n", "line 5.*ragged"),
+        (TEXT + "lung nan 1\n", "line 5: 'lung' has NaN"),
+        (TEXT + "null 1 1\n", "line 5: 'null' is a duplicate of line 1"),
+        ("1 99999999\n", "limit"),
+    ],
+    ids=range(8),
+)
+def test_bad_vectors(file, content, message):
+    with pytest.raises(UserError, match=message):
+        load(file("v", content))
+
+
+@given(st.sampled_from([TEXT.encode(), BINARY]), st.integers(0, 60), st.integers(0, 9), st.binary(max_size=5))
+def test_garbled_vectors_are_read_or_refused(file, content, at, cut, noise):
+    try:
+        embedding = load(file("v.txt", content[:at] + noise + content[at + cut :]))
+    except UserError as error:
+        assert "v.txt" in str(error)
+    else:
+        assert np.isfinite(embedding.matrix).all() and len(embedding) == len(embedding.matrix)
+
+
+@pytest.mark.parametrize("kind", ["text", "binary"])
+def test_gensim_reads_our_exports_and_agrees_on_neighbours(cli, vectors, topical, tmp_path, kind):
+    cli("export", vectors, "--format", kind, "--out", tmp_path / "out")
+    theirs = KeyedVectors.load_word2vec_format(tmp_path / "out", binary=kind == "binary")
+    np.testing.assert_array_equal(theirs.vectors, topical.matrix)
+    assert topical.most_similar("heart") == [(w, pytest.approx(c, abs=1e-5)) for w, c in theirs.most_similar("heart")]
+
+
+def test_other_exports(cli, vectors, topical, tmp_path):
+    for kind in ("scipy", "projector"):
+        cli("export", vectors, "--format", kind, "--out", tmp_path / kind)
+    np.testing.assert_array_equal(sparse.load_npz(tmp_path / "scipy/matrix.npz").toarray(), topical.matrix)
+    np.testing.assert_allclose(np.loadtxt(tmp_path / "projector/vectors.tsv"), topical.matrix, rtol=1e-5)
+    assert (tmp_path / "projector/metadata.tsv").read_text().split() == topical.words
+
+
+@pytest.mark.parametrize("kind", ["dense", "sparse"])
+def test_format_1_still_opens(kind):
+    """These folders were written by the first release. Never regenerate them."""
+    embedding = load(Path(__file__).parent / "stored/format-1" / kind)
+    assert (embedding.words, embedding.tokeniser) == (["il-6", "été", "null"], "hyphenated")
+    assert embedding.vector("IL-6").tolist() == [3, 0, 4]
+    assert embedding.weights["bias"].tolist() == [1, 2]
+
+
+def test_a_later_format_and_a_damaged_folder_are_refused(topical, tmp_path):
+    save(topical, folder := tmp_path / "e")
+    (folder / "words.txt").write_text("one\n")
+    with pytest.raises(UserError, match="damaged"):
+        load(folder)
+    (folder / "embedding.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(UserError, match="later lucidvec"):
+        load(folder)
+
+
+def test_saving_never_replaces_another_folder(topical, file):
+    kept = file("thesis/chapter.tex", "x")
+    with pytest.raises(UserError, match="not an embedding"):
+        save(topical, kept.parent)
+    assert kept.exists()
+
+
+def test_a_full_disk_gives_a_message_and_keeps_the_earlier_result(vectors, file, tmp_path):
+    out = file("out.txt", "earlier")
+    output = launch(
+        *(tmp_path, "export", vectors, "--format", "text", "--out", out),
+        fails=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+    )
+    assert output.startswith("error: the disk is full")
+    assert out.read_text() == "earlier" and not list(tmp_path.glob(".*"))
+
+
+def test_loading_imports_no_training_stack(topical, tmp_path):
+    save(topical, tmp_path / "e")
+    code = "import sys, lucidvec; lucidvec.load(sys.argv[1]).most_similar('heart'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, tmp_path / "e"], text=True).split()
+    assert not {"torch", "numba", "gensim", "snakemake", "sklearn", "pandas"}.intersection(modules)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_reading_dimensions(form):
+    embedding = Embedding(["a", "b", "c"], form(np.array([[3, 0, -4], [1, 0, 0], [0, 0, 0]], np.float32)))
+    assert embedding.dimensions("a") == [(2, pytest.approx(-0.8)), (0, pytest.approx(0.6))]
+    assert [word for word, _ in embedding.dimension_words(0)] == ["b", "a"]
+    assert embedding.dimension_words(2) == [] and embedding.dimension_words(2, sign=-1)[0][0] == "a"
+    assert embedding.explain("a", "b") == [(0, pytest.approx(embedding.similarity("a", "b")))]
+    assert embedding.mean_vectors(["A, b, unknown", ""]).tolist() == [[2, 0, -2], [0, 0, 0]]
+
+
+def test_phrases_use_the_tokeniser_that_trained_the_words():
+    metadata = {"tokeniser": "hyphenated", "collocations": True}
+    embedding = Embedding(["il-6", "lung_cancer", "lung"], np.eye(3, dtype=np.float32), metadata)
+    assert embedding.mean_vectors(["IL-6 in lung cancer"]).tolist() == [[0.5, 0.5, 0]]
+
+
+def test_an_unknown_word_gets_suggestions(topical, vectors, tmp_path):
+    with pytest.raises(KeyError, match="Did you mean heart") as caught:
+        topical.vector("haert")
+    assert caught.value.suggestions[0] == "heart"
+    assert launch(tmp_path, "word", "haert", "--vectors", vectors, fails=True).startswith("error: 'haert' is not")
+
+
+def test_a_linear_classifier_explains_itself(topical):
+    codes = lucidvec.SparseCoder(dims=12).fit_transform(topical.matrix)
+    model = make_pipeline(lucidvec.TextVectorizer(Embedding(topical.words, codes)), LogisticRegression())
+    model.fit(*zip(*tiny.labelled_texts(), strict=True))
+    for label, weights in zip(model.classes_, model[-1].coef_, strict=True):
+        name = model[:-1].get_feature_names_out()[weights.argmax()]
+        assert set(name.partition(": ")[2].split(", ")) <= set(tiny.TOPICS[label])

@@ -1,0 +1,94 @@
+import itertools
+
+import numpy as np
+import pytest
+from openpyxl import load_workbook
+
+import tiny
+from conftest import rows_of
+from lucidvec import UserError
+from lucidvec.mapping.index import build_index
+from lucidvec.mapping.mapper import Mapper
+from lucidvec.mapping.negation import strip_negation
+from lucidvec.matching.word_vectors import WordVectors
+from lucidvec.ontology import Ontology, Term
+
+
+@pytest.fixture
+def mapped(cli, file, vectors):
+    ontology = file("o.obo", tiny.obo() + "\n[Term]\nid: T:9\nname: No pulse\nis_a: T:100\n")
+    return lambda phrases, *options: rows_of(
+        cli("map", phrases, "--ontology", ontology, "--vectors", vectors, *options)
+    )
+
+
+def test_phrases_are_echoed_ranked_and_flagged(mapped, file):
+    phrases = [" Small valve", "denies small valves", "No pulse", "hypoplastic aorta", "=1+1", "Large heart", "qqzz"]
+    rows = mapped(file("p.txt", "\n".join(phrases)), "--top", 2)
+    assert [(row["phrase"], row["rank"]) for row in rows] == list(itertools.product(phrases, "12"))
+    first = rows[::2]
+    assert [(row["name"], row["negated"], row["no_match"]) for row in first[:4]] == [
+        ("Small valve", "false", "false"),
+        ("Small valve", "true", "false"),
+        ("No pulse", "false", "false"),
+        ("Small aorta", "false", "false"),
+    ]
+    assert first[-1]["no_match"] == "true" and first[-1]["id"]
+    assert set(first[3]["explanation"].split("; ")) == {"small", "aorta"}
+    assert "T:999" not in {row["id"] for row in rows}
+
+
+def test_other_columns_and_empty_rows_are_kept(mapped, file, tmp_path):
+    table = file("p.csv", "id;Complaint;note\n007;small valve;=A1\n008;;x\n")
+    with pytest.raises(UserError, match="cannot tell which columns hold the phrase"):
+        mapped(table)
+    rows = mapped(table, "--column", "complaint", "--top", 1)
+    assert [(row["input_id"], row["note"], row["no_match"]) for row in rows] == [
+        ("007", "=A1", "false"),
+        ("008", "x", "true"),
+    ]
+    mapped(table, "--column", "Complaint", "--out", tmp_path / "out.xlsx")
+    assert load_workbook(tmp_path / "out.xlsx").active["K2"].data_type == "s"
+
+
+def test_a_branch_is_kept_to(mapped, file):
+    assert {row["id"][:3] for row in mapped(file("p.txt", "small valve"), "--branch", "T:200")} == {"T:2"}
+    with pytest.raises(UserError, match="no live term T:77"):
+        mapped(file("p.txt", "small valve"), "--branch", "T:77")
+    with pytest.raises(UserError, match="line 1: the phrase is past the limit"):
+        mapped(file("p.txt", "long " * 999))
+
+
+@pytest.mark.parametrize(
+    ("phrase", "finding"),
+    [
+        ("no seizures", "seizures"),
+        ("Patient denies any history of cough", "cough"),
+        ("asthma was ruled out", "asthma"),
+        ("Fever: no", "Fever"),
+        ("seizure-free", "seizure"),
+        ("absent patella", None),
+        ("nocturia", None),
+        ("migraine without aura", None),
+        ("no", None),
+    ],
+)
+def test_negation(phrase, finding):
+    assert strip_negation(phrase) == (finding or phrase, finding is not None)
+
+
+def test_what_the_synonyms_teach_carries_over_and_guesses_get_less_confidence(topical):
+    """No vector or spelling says that "wug" is "blick"; and a third of the wordings leave the kind to chance."""
+    rng, kinds = np.random.default_rng(0), {"blick": "wug", "dax": "fep", "toma": "zorb"}
+    terms, tests = [], []
+    for number, (word, (kind, other)) in enumerate(itertools.product(topical.words[:144], kinds.items())):
+        synonyms = [f"{other} {word}", f"{word} {other} sign", f"{word} {'ab' * (number % 3 + 1)}{rng.integers(999)}"]
+        hidden = synonyms if number % 4 == 0 else []
+        tests += [(text, f"T:{number}") for text in hidden]
+        terms.append(Term(f"T:{number}", f"{kind} {word}", "", [] if hidden else synonyms[:2], [], []))
+    found = Mapper(build_index(Ontology("", terms), WordVectors(topical), 1)).map([text for text, _ in tests], 1, 1)
+    right, confidence = np.array(
+        [(found[t].matches[0].term.id == a, found[t].matches[0].confidence) for t, a in tests]
+    ).T
+    assert right[0::3].mean() > 0.9
+    assert confidence[0::3].mean() > confidence[2::3].mean() + 0.2

@@ -1,0 +1,210 @@
+import json
+from math import comb, log10
+from xml.sax.saxutils import escape
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+import services
+import tiny
+from lucidvec import Embedding, UserError
+from lucidvec.encyclopedia.build import index_shard, merge_index
+from lucidvec.encyclopedia.index import Index
+from lucidvec.encyclopedia.linker import link
+from lucidvec.encyclopedia.represent import represent_phrases
+from lucidvec.encyclopedia.settings import Babelfy
+from lucidvec.encyclopedia.specificity import most_specific, specificity
+from lucidvec.evaluation.ranking import rank_answers, score_ranks
+from lucidvec.matching import wording
+from lucidvec.matching.alignment import align
+from lucidvec.matching.spelling import Spellings
+from lucidvec.ontology import import_ontology, read_obo
+from lucidvec.phenotypes.blend import Blend
+from lucidvec.phenotypes.tasks import Task, make_tasks
+from lucidvec.phenotypes.vectors import SecondOrder, cosine_scorer
+
+seeds = st.integers(0, 2**32 - 1)
+
+
+def index_of(folder, *dumps):
+    parts = [folder / f"part{n}" for n in range(len(dumps))]
+    for dump, part in zip(dumps, parts, strict=True):
+        index_shard([dump], [], part, "plain", 0, 1, 500)
+    merge_index(parts, folder / "index", 500)
+    return folder / "index"
+
+
+@given(seeds)
+def test_specificity_is_scipys_hypergeometric_tail(seed):
+    rng = np.random.default_rng(seed)
+    size, sample, total = 10**6, rng.integers(100, 10**5), rng.integers(20, 2000)
+    found = min(int(total * sample / size) + rng.integers(1, 40), total, sample)
+    expected = -np.log10(stats.hypergeom.sf(found - 1, size, total, sample))
+    assert specificity(*map(float, (size, sample, total, found))) == pytest.approx(expected, rel=1e-6, abs=1e-6)
+
+
+def test_specificity_ranks_rightly_where_the_tail_underflows():
+    size, sample, totals, found = 100_000, 3000, [500, 600, 500, 9000], [400, 400, 450, 200]
+    assert stats.hypergeom.sf(399, size, 500, sample) == 0
+    tail = sum(comb(500, k) * comb(size - 500, sample - k) for k in range(400, 501))
+    assert specificity(1e5, 3e3, 500.0, 400.0) == pytest.approx(log10(comb(size, sample)) - log10(tail))
+    assert most_specific(1e5, 3e3, np.float64(totals), np.float64(found), 9).tolist() == [2, 0, 1]
+
+
+def test_the_cheap_first_pass_loses_no_top_word():
+    rng = np.random.default_rng(0)
+    totals = np.float64(rng.zipf(1.4, 3000).clip(max=50_000))
+    found = np.float64(rng.binomial(totals.astype(int), rng.beta(0.3, 20, 3000)))
+    exact = np.array([specificity(1e7, 1e5, t, f) if f > t / 100 else 0 for t, f in zip(totals, found, strict=True)])
+    np.testing.assert_allclose(exact[most_specific(1e7, 1e5, totals, found, 25)], np.sort(exact)[::-1][:25])
+
+
+PAGES = [
+    ("Numerical digit", "A numeral in a [[number]]."),
+    (
+        "Number",
+        "Made of a [[numerical digit|digit]], a [[Numerical_digit#Use|digit]] and more [[numerical digit|digits]].",
+    ),
+    (
+        "Finger",
+        escape("A [[limb|part]] of the [[hand]].<ref>Cited</ref>{{Infobox|a=Boxed}} [[File:A.png|thumb|Caption]]"),
+    ),
+    ("Hand", "It has a [[finger|digit]]."),
+    ("Contracture", "Shortening, often of a [[finger]] or [[hand]]."),
+]
+
+
+def test_the_linker_disambiguates_by_the_rest_of_the_phrase(file, tmp_path):
+    index = Index(index_of(tmp_path, file("w.xml", tiny.export_xml(PAGES, [("Flexion contracture", "Contracture")]))))
+
+    def titles(phrase):
+        return list(map(index.title, link(phrase, index).pages))
+
+    assert titles("digit") == ["Numerical digit"]
+    assert titles("Flexion contractures of digit") == ["Contracture", "Finger"]
+    assert list(map(index.title, link("finger", index).neighbours)) == ["Hand"]
+    assert index.counts(index.page("Finger"))[0] == ["a", "part", "of", "the", "hand"]
+
+
+def test_a_page_counts_once_and_both_dumps_agree(file, tmp_path):
+    export, cirrus = file("w.xml", tiny.export_xml(tiny.wiki_pages())), file("w.json", tiny.cirrus())
+    (tmp_path / "once").mkdir()
+    once, twice = Index(index_of(tmp_path / "once", cirrus)), Index(index_of(tmp_path, cirrus, export))
+    assert (once.size(), once.word_count("valve")) == (twice.size(), twice.word_count("valve"))
+    assert once.title(once.neighbours(once.page("Valve"))[0]) == "Heart"
+
+
+def test_babelfy_stops_at_its_quota_and_resumes(server, file, tmp_path, monkeypatch):
+    services.add_babelnet(server, "s3cret", quota := [30])
+    monkeypatch.setenv("BABELNET_KEY", "s3cret")
+    import_ontology(file("o.obo", tiny.obo()), tmp_path / "ontology")
+    index = index_of(tmp_path, file("w.xml", tiny.export_xml(tiny.wiki_pages())))
+    settings = Babelfy(babelfy_url=f"{server.url}/v1", babelnet_url=f"{server.url}/v9")
+    arguments = tmp_path / "ontology", index, tmp_path / "out", 50, settings, tmp_path / "cache"
+    with pytest.raises(UserError, match=r"daily quota.*30 replies are cached"):
+        represent_phrases(*arguments)
+    quota[0] = 1000
+    represent_phrases(*arguments)
+    stored = json.loads((tmp_path / "out").read_text())
+    entry = stored["lists"][stored["phrases"]["Small valve"]]
+    assert entry["pages"] == ["Valve"] and set(entry["words"][:2]) == {"valve", "heart"}
+    quota[0] = 0
+    represent_phrases(*arguments)
+    assert quota == [0] and b"s3cret" not in (tmp_path / "cache").read_bytes()
+
+
+def test_second_order_is_the_decayed_sum_and_falls_back_to_the_mean(file):
+    lists = {"phrases": {"linked": 0, "a b": 1}, "lists": [{"words": ["b", "unknown", "a"]}, {"words": []}]}
+    encode = SecondOrder(Embedding(["a", "b"], np.eye(2, dtype=np.float32)), file("r", json.dumps(lists)), 0.2)
+    np.testing.assert_allclose(encode(["linked", "a b"]), [[np.exp(-3 / 5), np.exp(-1 / 5)], [0.5, 0.5]], rtol=1e-6)
+
+
+@given(seeds, st.sampled_from(["synonym", "hypernym"]))
+def test_ranks_are_scipys(seed, name):
+    rng = np.random.default_rng(seed)
+    scores = rng.choice(np.float32([-np.inf, 0, 0.5, 1]), (9, 12))
+    task = Task(name, [""] * 9, np.arange(9), [[9, 10][: 1 + (name == "hypernym")]] * 9)
+    others = [np.delete(row, own) if name == "hypernym" else row for own, row in enumerate(scores)]
+    expected = [stats.rankdata(np.negative(row))[-3:][: len(task.answers[0])].min() for row in others]
+    ranks = rank_answers(task, lambda _, queries: scores[queries], 1)
+    assert ranks.tolist() == expected
+    assert score_ranks(ranks, task, "", "", 1)[1].value == np.median(expected)
+
+
+def test_terms_with_no_vector_rank_last_and_a_tie_is_no_first_match():
+    embedding = Embedding(["up", "down"], np.float32([[1], [-1]]))
+    scorer = cosine_scorer(embedding.mean_vectors, ["up", "Up!", "down", "unknown"])
+    task = Task("synonym", ["up", "up", "up", "unknown"], np.arange(4), [[0], [2], [3], [0]])
+    assert rank_answers(task, scorer, 1).tolist() == [1.5, 3, 4, 2.5]
+
+
+def test_the_tasks_follow_the_protocol(file):
+    text = tiny.obo().replace("name: Small valve\n", 'name: Small valve\nsynonym: "SMALL valve" EXACT []\n')
+    synonym, hypernym = make_tasks(ontology := read_obo(file("o.obo", "\ufeff" + text.replace("\n", "\r\n"))))
+    assert (len(ontology.terms), len(synonym.queries), len(hypernym.queries)) == (55, 48, 54)
+
+
+def test_hpo_2016_has_the_known_size(reference):
+    assert [len(task.queries) for task in make_tasks(read_obo(reference / "hpo"))] == [7826, 11531]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (tiny.obo().replace("name: All", "name: All\nis_a: T:101"), "cycle, T:1"),
+        (tiny.obo().replace("name: All", "name: All\nis_a: T:1"), "cycle, T:1 > T:1"),
+        (tiny.obo().replace("name: All", "name: All\nis_a: T:77"), "T:77.* is missing"),
+        (tiny.obo()[: tiny.obo().index("small")], r"line \d+: this is not valid OBO"),
+        ("", "empty or not an OBO"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_ontology_is_refused(file, text, message):
+    with pytest.raises(UserError, match=message):
+        read_obo(file("o.obo", text))
+
+
+def test_trigram_cosines_are_scikit_learns():
+    texts = ["Small valve", "small  heart valve valve", "été ab", "b"]
+    matrix = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3)).fit_transform(texts)
+    np.testing.assert_allclose(Spellings(texts).cosines(texts), (matrix @ matrix.T).toarray(), atol=1e-6)
+
+
+def test_alignment_takes_each_words_best_partner():
+    similarity, out = np.random.default_rng(0).random((5, 6), np.float32), np.empty((4, 1), np.float32)
+    rows, weights, words, shares = (
+        np.int32([4, 1]),
+        np.float32([0.7, 0.3]),
+        np.int32([0, 2, 5]),
+        np.float32([0.5, 0.3, 0.2]),
+    )
+    align(similarity, rows, weights, np.int32([0, 3]), words, shares, np.arange(1), out)
+    ours, theirs = (similarity[rows][:, words].max(axis=axis) for axis in (1, 0))
+    np.testing.assert_allclose(
+        out[:, 0], [weights @ ours, weights @ ours**2, shares @ theirs, shares @ theirs**2], rtol=1e-5
+    )
+
+
+def test_variants_meet():
+    assert wording.split(["Tumours of the 2nd oesophagus, type II"]) == wording.split(["tumor second esophagus type 2"])
+    assert (wording.gloss("hepatomegaly"), wording.gloss("hypoglycemia")) == (
+        ("liver", "large"),
+        ("decreased", "sugar", "blood"),
+    )
+
+
+def test_the_blend_scores_no_term_with_weights_that_it_helped_to_choose(file, topical, monkeypatch):
+    monkeypatch.setattr("lucidvec.matching.weights.MIN_EXAMPLES", 1)
+    ontology = read_obo(file("o.obo", tiny.obo()))
+    task, blend, first = make_tasks(ontology)[0], Blend(topical, ontology.names, None, 1), np.arange(1)
+    blend.learn(task, 1)
+    assert (rank_answers(task, blend, 1) == 1).mean() > 0.9
+    scores, everything = blend(task, first), blend(task, np.arange(48))
+    task.answers[0] = [0]
+    blend.learn(task, 1)
+    np.testing.assert_array_equal(blend(task, first), scores)
+    assert not np.array_equal(blend(task, np.arange(48)), everything)

@@ -1,0 +1,171 @@
+import numpy as np
+import pytest
+import spams
+import torch
+
+import lucidvec
+import tiny
+from conftest import rows_of
+from lucidvec import Embedding, SparseCoder, UserError, load, save
+from lucidvec.arrays import dense, unit_rows
+from lucidvec.sparse.fit import fit_point, fit_vectors
+from lucidvec.sparse.methods import METHODS, method, spine, spowv
+from lucidvec.sparse.methods.base import Context
+from lucidvec.sparse.select import coherence, draw_probes, select_fit
+from lucidvec.sparse.settings import Probing
+
+UNSUPERVISED = [name for name in METHODS if name != "guided"]
+
+
+@pytest.fixture(scope="module")
+def mixtures():
+    """2,000 words, each made of a few of 60 directions."""
+    rng = np.random.default_rng(0)
+    codes = rng.exponential(size=(2000, 60)) * (rng.random((2000, 60)) < 0.05)
+    vectors = codes @ rng.normal(size=(60, 32)) + 0.3 * rng.normal(size=(2000, 32))
+    return unit_rows(vectors - vectors.mean(axis=0))
+
+
+def objective(vectors, codes, atoms, penalty=0.05):
+    return np.square(vectors - codes @ atoms).sum(1).mean() / 2 + penalty * np.abs(codes).sum(1).mean()
+
+
+@pytest.mark.parametrize("name", ["spowv", "nonnegative"])
+def test_our_solver_matches_spams(mixtures, name):
+    settings = method(name).Settings(dims=80)
+    codes, weights = spowv.fit(mixtures, settings, Context())
+    their_codes, theirs = spowv.fit(mixtures, settings.model_copy(update={"backend": "spams"}), Context())
+    assert objective(mixtures, codes, weights["atoms"]) <= objective(mixtures, their_codes, theirs["atoms"])
+    assert np.linalg.norm(weights["atoms"], axis=1).max() < 1.0001
+    exact = spams.lasso(
+        np.asfortranarray(mixtures.T),
+        D=np.asfortranarray(weights["atoms"].T),
+        lambda1=0.05,
+        pos=settings.is_nonnegative,
+    )
+    found = objective(mixtures, spowv.encode(mixtures, settings, weights), weights["atoms"])
+    assert found == pytest.approx(objective(mixtures, exact.T.toarray(), weights["atoms"]), rel=1e-3)
+
+
+def test_with_tau_the_atoms_solve_their_ridge_problem(mixtures):
+    codes, weights = spowv.fit(mixtures, spowv.Settings(dims=60, tau=1e-3, epochs=30), Context())
+    ridge = np.linalg.solve(codes.T @ codes + 1e-3 * len(codes) * np.eye(60), codes.T @ mixtures)
+    assert np.linalg.norm(ridge - weights["atoms"]) < 0.05 * np.linalg.norm(ridge)
+
+
+def test_spine_loss_is_equations_2_to_5():
+    rng, settings = np.random.default_rng(0), spine.Settings(rl=2, asl=3, psl=0.3)
+    arrays = [rng.normal(size=shape).astype(np.float32) for shape in ((7, 4), 7, (7, 4), 4, (9, 4), (9, 4))]
+    encoder, bias, decoder, offset, noisy, clean = arrays
+    z = np.clip(noisy @ encoder.T + bias, 0, 1)
+    rl, psl = np.square(z @ decoder + offset - clean).sum(1).mean(), (z * (1 - z)).sum(1).mean()
+    expected = 2 * rl / 4 + 3 * np.square(np.maximum(z.mean(0) - 0.08, 0)).sum() / 7 + 0.3 * psl / 7
+    *parameters, noisy, clean = map(torch.tensor, arrays)
+    assert spine.loss(parameters, noisy, clean, settings).item() == pytest.approx(expected, rel=1e-5)
+
+
+def test_the_published_spine_recipe_learns(mixtures):
+    recipe = {"dims": 60, "scale": "none", "optimiser": "sgd", "learning_rate": 0.1, "batch": 64}
+    early, late = (
+        fit_vectors("spine", 3 * mixtures, spine.Settings(epochs=n, **recipe), Context())[2] for n in (1, 60)
+    )
+    assert late.unexplained < early.unexplained and late.zeros > early.zeros
+
+
+@pytest.mark.parametrize("name", UNSUPERVISED)
+def test_a_method_gives_the_sparsity_asked_for_and_encodes_as_it_fitted(mixtures, name):
+    coder = SparseCoder(name, dims=80, active=8)
+    codes = coder.fit_transform(mixtures)
+    assert np.count_nonzero(codes, axis=1).mean() == pytest.approx(8, rel=0.12)
+    assert (unit_rows(coder.transform(mixtures[:200])) * unit_rows(codes[:200])).sum(axis=1).mean() > 0.97
+    assert not coder.transform(np.zeros((1, 32))).any()
+
+
+@pytest.mark.parametrize("name", ["lucid", "spowv", "spine"])
+def test_the_scale_and_offset_of_the_input_do_not_matter(mixtures, name):
+    plain, moved = (SparseCoder(name, dims=80).fit_transform(vectors) for vectors in (mixtures, 500 * mixtures + 90))
+    assert (unit_rows(plain) * unit_rows(moved)).sum(axis=1).mean() > 0.95
+
+
+def test_lucid_fits_the_cosines_without_touching_the_top_words(mixtures):
+    def error(codes):
+        centred = codes - codes.mean(axis=0)
+        return np.linalg.norm(centred @ centred.T - mixtures @ mixtures.T)
+
+    early, late = (SparseCoder(dims=200, active=30, settings={"epochs": n}).fit_transform(mixtures) for n in (1, 12))
+    assert error(late) < 0.9 * error(early)
+    np.testing.assert_array_equal(*(np.argsort(-codes, axis=0)[:10] for codes in (early, late)))
+    np.testing.assert_allclose(np.linalg.norm(late, axis=1), 1, atol=0.05)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU here")
+@pytest.mark.parametrize("name", ["spowv", "spine"])
+def test_a_gpu_agrees_with_the_processor(mixtures, name):
+    cpu, gpu = (fit_vectors(name, mixtures, method(name).Settings(dims=80), Context(gpu=g))[2] for g in (False, True))
+    assert (gpu.zeros, gpu.unexplained) == pytest.approx((cpu.zeros, cpu.unexplained), abs=0.02)
+
+
+def test_words_and_phrases_outside_the_fit_are_encoded(cli, vectors, topical, file, tmp_path):
+    cli("sparsify", "default", vectors, "--out", tmp_path / "m", "--set", "dims=12", "--set", "words=135")
+    cli(
+        "encode",
+        tmp_path / "m",
+        file("p.txt", "drug13x\naspirin dose\n"),
+        "--vectors",
+        vectors,
+        "--out",
+        tmp_path / "e",
+    )
+    model = load(tmp_path / "m")
+    assert "drug13x" not in model
+    for code in load(tmp_path / "e").matrix:
+        assert model.dimension_words(int(code.argmax()))[0][0] in tiny.TOPICS["drug"]
+    with pytest.raises(UserError, match="not the dense vectors"):
+        lucidvec.encode(model, Embedding(topical.words, topical.matrix[:, ::-1]), ["heart"])
+
+
+def test_guided_axes_are_scored_on_held_out_words_only(cli, vectors, tmp_path):
+    categories = tiny.write(tmp_path) / "data/categories.tsv"
+    cli("sparsify", "guided", vectors, "--categories", categories, "--out", tmp_path / "m")
+    scores = {
+        row["metric"]: float(row["value"]) for row in rows_of(cli("score", tmp_path / "m", "--categories", categories))
+    }
+    assert set(scores) == {"is_held_out", "is_held_out_chance"} and scores["is_held_out"] > 80
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "message"),
+    [
+        ("spowv", ["dims=24", "lambda=5"], "collapsed.*dead.*Lower lambda"),
+        ("spine", ["dims=24", "optimiser=sgd", "learning_rate=1e38", "rl=1e30"], "diverged"),
+        ("spine", [], "too few for 1,000 sparse dimensions.*Lower dims"),
+        ("spline", [], "Did you mean 'spine'"),
+    ],
+)
+def test_a_bad_fit_is_refused(cli, vectors, tmp_path, name, settings, message):
+    with pytest.raises(UserError, match=message):
+        cli("sparsify", name, vectors, "--out", tmp_path / "m", *(f"--set={setting}" for setting in settings))
+    assert not (tmp_path / "m").exists()
+
+
+def test_selection_passes_over_collapsed_fits(topical, tmp_path):
+    save(topical, base := tmp_path / "base")
+    points = [{"lambda": 5}, {"lambda": 0.1}]
+    fits = [tmp_path / "collapsed", tmp_path / "sound"]
+    for point, out in zip(points, fits, strict=True):
+        fit_point("spowv", base, [], out, point | {"dims": 24}, 1000, 1, 1, False, tmp_path / "checkpoint", "")
+    select_fit(fits, base, [], tmp_path / "chosen", points, Probing(), [], 1)
+    assert [row["selected"] for row in load(tmp_path / "chosen").metadata["grid"]] == [False, True]
+    np.testing.assert_array_equal(dense(load(tmp_path / "chosen").matrix), dense(load(fits[1]).matrix))
+    with pytest.raises(UserError, match=r"every fit of spowv collapsed.*Lower lambda"):
+        select_fit(fits[:1], base, [], tmp_path / "none", points[:1], Probing(), [], 1)
+
+
+def test_coherence_is_the_mean_cosine_of_top_words(topical):
+    model = Embedding(topical.words, np.float32([[word in ("heart", "lung", "renal")] for word in topical.words]))
+    pairs = [("heart", "lung"), ("heart", "renal"), ("lung", "renal")]
+    expected = np.mean([topical.similarity(*pair) for pair in pairs])
+    assert coherence(model, topical, ["heart"], Probing(top_dimensions=1, top_words=3)) == pytest.approx(
+        expected, abs=1e-6
+    )
+    assert draw_probes(topical, {"asthma", "heart"}, Probing(), ["Asthma attack"], 1) == ["heart"]
