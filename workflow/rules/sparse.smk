@@ -2,7 +2,7 @@ ruleorder: fit_sparse_gpu > fit_sparse
 
 
 rule fit_sparse:
-    """Fit one grid point of one sparse method on one dense base."""
+    """Fit one grid point of one sparse method on one dense base. Fits are short and many, so get one thread."""
     input:
         unpack(plan.inputs),
     output:
@@ -13,7 +13,7 @@ rule fit_sparse:
         "results/benchmarks/grid/{method}/{base}/{point}/{key}.tsv"
     conda:
         environment("sparse")
-    threads: plan.threads(4)
+    threads: 1
     resources:
         mem_mb=growing(3000),
         runtime=growing(240),
@@ -76,7 +76,7 @@ rule refit_sparse:
         "results/benchmarks/refit/{method}/{base}/{key}.tsv"
     conda:
         environment("sparse")
-    threads: plan.threads(4)
+    threads: 1
     resources:
         mem_mb=growing(3000),
         runtime=growing(240),

@@ -63,6 +63,7 @@ def encode(model: Embedding, base: Embedding, texts: Sequence[str]) -> Array:
 def fit_embedding(
     name: str, base: Embedding, source: Path, settings: MethodSettings, context: Context, groups: Groups
 ) -> Embedding:
+    context.words = base.words
     if settings.is_supervised:
         held_out = is_held_out(base.words)
         context.groups = [rows[~held_out[rows]] for rows in map(base.rows, groups.values()) if not held_out[rows].all()]

@@ -6,7 +6,9 @@ so that the codes' cosines match the dense ones.
 """
 
 import math
+import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy import sparse
@@ -16,11 +18,13 @@ from lucidvec.kernels import kernel
 from lucidvec.sparse.activity import keep_strongest
 from lucidvec.threads import in_blas_threads
 
-CEILING = 1.5  # of the tails, as a multiple of a word's values if all its active ones were equal
-HEAD_RISE = 1.3  # a dimension's first word stands this many ceilings above it
+CEILING = 1.3  # of the tails, as a multiple of a word's values if all its active ones were equal
+HEAD_RISE = 1.0  # a dimension's first word stands this many ceilings above it
 HEAD_SHARE = 0.8  # most of a word's squared length that its heads may take
 MATCHED_SHARE = 0.9  # of the codes' covariance that follows the dense one; the rest is left to the heads
 MOMENTUM = 0.8
+ENDING_DIMS, SHORT_WORD = 128, 5
+FAMILIARITY = 0.03
 
 
 def whitening(vectors: Array, power: float) -> Array:
@@ -28,6 +32,25 @@ def whitening(vectors: Array, power: float) -> Array:
     variances, axes = np.linalg.eigh(vectors.T.astype(np.float64) @ vectors)
     damping: Array = (axes * np.maximum(variances / variances.mean(), 1e-2) ** -power).astype(np.float32)
     return damping
+
+
+def endings(words: list[str]) -> Array:
+    """Unit vectors that are alike where words end alike, as drugs, enzymes and parts of speech do, or are short."""
+
+    @cache
+    def direction(ending: str) -> Array:
+        return np.random.default_rng(list(ending.encode())).standard_normal(ENDING_DIMS, np.float32)
+
+    shapes = (re.sub(r"\d", "0", word.lower()) for word in words)
+    marks = ((shape[-1:], shape[-2:], shape[-3:], f"#{min(len(shape), SHORT_WORD)}") for shape in shapes)
+    sums = np.array([sum(map(direction, of_word)) for of_word in marks])
+    return unit_rows(sums - sums.mean(axis=0))
+
+
+def familiarities(count: int) -> Array:
+    """A few percent for or against each word by its frequency rank, so that a head begins with words one knows."""
+    rarity = np.log(np.arange(count, dtype=np.float32) + count / 100)
+    return np.asarray(1 - FAMILIARITY * (rarity - rarity.mean()))
 
 
 def neighbourhoods(points: Array, vocabulary: Array, count: int, threads: int) -> Array:
@@ -70,12 +93,12 @@ def memberships(points: Array, centres: Array, count: int) -> Array:
     return unit_rows(np.maximum(cosines, 0, out=cosines))
 
 
-def head_values(cosines: Array, floors: Array, tops: Array, active: int) -> Array:
-    """Values above the ceiling, in the order of the cosines, for the words over each dimension's floor.
+def head_values(closeness: Array, floors: Array, tops: Array, active: int) -> Array:
+    """Values above the ceiling, in the order of closeness, for the words over each dimension's floor.
 
     A word near very many centres keeps its strongest, lowered until they fit in its unit length.
     """
-    rises = keep_strongest(np.clip((cosines - floors) / (tops - floors + 1e-9), 0, 1), max(1, active // 3))
+    rises = keep_strongest(np.clip((closeness - floors) / (tops - floors + 1e-9), 0, 1), max(1, active // 3))
     a, b, c = (np.sum(term, axis=1, keepdims=True, dtype=np.float32) for term in (rises * rises, rises, rises > 0))
     room = np.maximum(HEAD_SHARE / _ceiling(active) ** 2 - c, 1e-3)
     scale = np.minimum((np.sqrt(b * b + a * room) - b) / (a + 1e-12), HEAD_RISE)
@@ -132,22 +155,25 @@ def _under(value: np.float32, ceiling: np.float32) -> np.float32:
     return min(value, knee) + (ceiling - knee) * excess / (excess + ceiling - knee)
 
 
-@kernel
 def _project(codes: Array, heads: Array, ceiling: np.float32, active: int) -> None:
     """Put each word's heads in place, and fill it to unit length with its largest other values, under the ceiling."""
-    places, values = np.empty(codes.shape[1] + 1, np.int64), np.empty(codes.shape[1] + 1, np.float32)
+    codes *= heads == 0
+    slots = active - np.count_nonzero(heads, axis=1)
+    _fill(codes, heads, np.sort(codes)[np.arange(len(codes)), -slots - 1].clip(0), ceiling)
+
+
+@kernel
+def _fill(codes: Array, heads: Array, cuts: Array, ceiling: np.float32) -> None:
+    places, tail = np.empty(codes.shape[1] + 1, np.int64), np.empty(codes.shape[1] + 1, np.float32)
     for word in range(len(codes)):
-        count, slots, room = 0, active, 1.0
+        count, room, scale, squares = 0, 1.0, 1.0, 0.0
         for d in range(codes.shape[1]):
-            places[count], values[count] = d, codes[word, d]
-            count += (codes[word, d] > 0) & (heads[word, d] == 0)
-            slots -= heads[word, d] > 0
+            places[count], tail[count] = d, codes[word, d]
+            count += codes[word, d] > cuts[word]
+            codes[word, d] = heads[word, d]
             room -= heads[word, d] ** 2
-        codes[word] = heads[word]
-        tail = values[:count]
-        if count > slots:
-            tail *= tail > np.partition(tail, count - slots - 1)[count - slots - 1]
-        scale, squares = 1.0, np.sum(tail * tail)
+        for at in range(count):
+            squares += tail[at] ** 2
         for _ in range(4):
             scale *= np.sqrt(max(room, 0) / (squares + 1e-20))
             squares = 0.0

@@ -26,7 +26,7 @@ def draw_probes(base: Embedding, terminology: set[str], settings: Probing, showc
 
 
 def coherence(model: Embedding, base: Embedding, probes: list[str], settings: Probing) -> float:
-    """The mean cosine, in the base, between the top words of the probes' strongest dimensions. What is missing counts 0."""
+    """The mean cosine, in the base, among the top words of the probes' strongest dimensions. Missing ones count 0."""
     total = 0.0
     for probe in probes:
         for dimension, value in model.dimensions(probe, settings.top_dimensions):

@@ -14,6 +14,8 @@ from lucidvec.arrays import Array
 from lucidvec.progress import say
 from lucidvec.sparse.methods.base import Context
 
+_ADAM: Any = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-10, "weight_decay": 0, "amsgrad": False, "maximize": False}
+
 
 def start(vectors: Array, context: Context) -> tuple[Tensor, torch.Generator]:
     """The vectors, resident on the job's device, and a seeded generator there."""
@@ -64,25 +66,8 @@ class Adam:
     @torch.no_grad()
     def step(self) -> None:
         gradients = [p.grad for p in self._parameters if p.grad is not None]
-        options: dict[str, Any] = {
-            "beta1": 0.9,
-            "beta2": 0.99,
-            "eps": 1e-10,
-            "weight_decay": 0,
-            "lr": next(self._rates),
-        }
-        adam(
-            self._parameters,
-            gradients,
-            self._means,
-            self._squares,
-            [],
-            self._counts,
-            fused=True,
-            amsgrad=False,
-            maximize=False,
-            **options,
-        )
+        state: Any = self._parameters, gradients, self._means, self._squares, [], self._counts
+        adam(*state, lr=next(self._rates), fused=True, **_ADAM)
         for parameter in self._parameters:
             parameter.grad = None
 

@@ -28,6 +28,7 @@ class Context:
     threads: int = 1
     gpu: bool = False  # whether the job may use one, if there is one
     checkpoint: Checkpoint = field(default_factory=Checkpoint)
+    words: list[str] = field(default_factory=list)  # most frequent first; none for a plain array
     groups: list[Array] = field(default_factory=list)  # for supervised methods: each category's known rows
 
 

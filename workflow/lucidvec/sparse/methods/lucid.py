@@ -3,12 +3,12 @@
 import numpy as np
 from pydantic import Field
 
-from lucidvec.arrays import Array, unit_rows
+from lucidvec.arrays import Array, dense, unit_rows
 from lucidvec.progress import track
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 
 CLUSTER_WHITENING, TARGET_WHITENING = 0.05, 0.35
-SMOOTHING = 0.7
+SMOOTHING, ENDING_WEIGHT = 0.7, 0.45
 STEPS_PER_GEOMETRY = 3
 
 
@@ -26,59 +26,58 @@ def _active(settings: Settings) -> int:
 def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
     from lucidvec.sparse import lucid
 
-    active = _active(settings)
-    weights = {
-        "to_clusters": lucid.whitening(vectors, CLUSTER_WHITENING),
-        "to_targets": lucid.whitening(vectors, TARGET_WHITENING),
-    }
-    points, targets = unit_rows(vectors @ weights["to_clusters"]), unit_rows(vectors @ weights["to_targets"])
-    near = lucid.neighbourhoods(points, points, _reach(settings, len(points)), context.threads)
-    once = lucid.smooth(points, near, points, SMOOTHING)
-    twice = lucid.smooth(points, near, once, SMOOTHING)
+    count, active = len(vectors), _active(settings)
+    to_clusters, to_targets = (lucid.whitening(vectors, power) for power in (CLUSTER_WHITENING, TARGET_WHITENING))
+    meanings, targets = unit_rows(vectors @ to_clusters), unit_rows(vectors @ to_targets)
+    endings = lucid.endings(context.words) if context.words else np.zeros((count, 0), np.float32)
+    familiarities = lucid.familiarities(count) if context.words else np.ones(count, np.float32)
+    points = _joined(meanings, endings)
+    near = lucid.neighbourhoods(points, points, _reach(settings, count), context.threads)
+    once = lucid.smooth(meanings, near, meanings, SMOOTHING)
+    twice = lucid.smooth(meanings, near, once, SMOOTHING)
     centres = lucid.cluster(twice, settings.dims, np.random.default_rng(context.seed))
-    cosines = twice @ centres.T
-    head = min(settings.head, max(1, 10 * len(vectors) // settings.dims), len(vectors) - 1)
-    floors, tops = np.partition(cosines.T.copy(), -head - 1)[:, -head - 1].copy(), cosines.max(axis=0)
-    starts = lucid.centres_of(targets, cosines.argmax(axis=1), settings.dims)
-    heads = lucid.head_values(cosines, floors, tops, active)
+    closeness = twice @ centres.T * familiarities[:, None]
+    head = min(settings.head, max(1, 10 * count // settings.dims), count - 1)
+    floors, tops = np.partition(closeness.T.copy(), -head - 1)[:, -head - 1].copy(), closeness.max(axis=0)
+    starts = lucid.centres_of(targets, closeness.argmax(axis=1), settings.dims)
+    heads = lucid.head_values(closeness, floors, tops, active)
     refinement = lucid.Refinement(heads, lucid.memberships(targets, starts, active), targets, active, context.threads)
     geometries = []
     for step in track(range(settings.epochs), "refinement steps"):
         if step % STEPS_PER_GEOMETRY == 0:
             geometries.append(lucid.Geometry.of(refinement.codes, targets))
         refinement.step(geometries[-1])
-    weights |= {
-        "points": points.astype(np.float16),
-        "smoothed": once.astype(np.float16),
-        "centres": centres,
-        "floors": floors,
-        "tops": tops,
-        "starts": starts,
-    }
-    return refinement.codes, weights | {
-        name: np.stack([vars(g)[name] for g in geometries]) for name in vars(geometries[0])
-    }
+
+    vocabulary = {"meanings": meanings, "endings": endings, "smoothed": once}
+    weights = {name: rows.astype(np.float16) for name, rows in vocabulary.items()}
+    weights |= {"to_clusters": to_clusters, "to_targets": to_targets, "familiarities": familiarities}
+    weights |= {"centres": centres, "floors": floors, "tops": tops, "starts": starts}
+    weights |= {name: np.stack([vars(geometry)[name] for geometry in geometries]) for name in vars(geometries[0])}
+    return refinement.codes, weights
 
 
 def encode(vectors: Array, settings: Settings, weights: Weights) -> Array:
-    """The fit's steps again, with the vocabulary's side of them held as it was."""
+    """The fit's steps again, with the vocabulary held as it was. A vector's nearest word lends its ending and rank."""
     from lucidvec.sparse import lucid
 
-    active = _active(settings)
-    points, targets = unit_rows(vectors @ weights["to_clusters"]), unit_rows(vectors @ weights["to_targets"])
-    near = lucid.neighbourhoods(
-        points, weights["points"].astype(np.float32), _reach(settings, len(weights["points"])), 1
-    )
-    cosines = lucid.smooth(points, near, weights["smoothed"].astype(np.float32), SMOOTHING) @ weights["centres"].T
-    start = lucid.memberships(targets, weights["starts"], active)
-    refinement = lucid.Refinement(
-        lucid.head_values(cosines, weights["floors"], weights["tops"], active), start, targets, active, 1
-    )
+    known, endings, smoothed = (dense(weights[name]) for name in ("meanings", "endings", "smoothed"))
+    meanings, targets = unit_rows(vectors @ weights["to_clusters"]), unit_rows(vectors @ weights["to_targets"])
+    nearest, active = lucid.neighbourhoods(meanings, known, 1, 1)[:, 0], _active(settings)
+    points = _joined(meanings, endings[nearest])
+    near = lucid.neighbourhoods(points, _joined(known, endings), _reach(settings, len(known)), 1)
+    closeness = lucid.smooth(meanings, near, smoothed, SMOOTHING) @ weights["centres"].T
+    closeness *= weights["familiarities"][nearest, None]
+    heads = lucid.head_values(closeness, weights["floors"], weights["tops"], active)
+    refinement = lucid.Refinement(heads, lucid.memberships(targets, weights["starts"], active), targets, active, 1)
     for step in range(settings.epochs):
-        refinement.step(
-            lucid.Geometry(*(weights[name][step // STEPS_PER_GEOMETRY] for name in ("mean", "covariance", "cross")))
-        )
+        geometry = (weights[name][step // STEPS_PER_GEOMETRY] for name in ("mean", "covariance", "cross"))
+        refinement.step(lucid.Geometry(*geometry))
     return refinement.codes
+
+
+def _joined(meanings: Array, endings: Array) -> Array:
+    """Endings help to choose a word's neighbours, among those of like meaning, and have no other part."""
+    return unit_rows(np.hstack([meanings, ENDING_WEIGHT * endings]))
 
 
 def _reach(settings: Settings, words: int) -> int:

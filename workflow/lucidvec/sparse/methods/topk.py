@@ -23,10 +23,8 @@ def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, We
     words, generator = tensors.start(vectors, context)
     atoms = tensors.sample_directions(words, settings.dims, generator)
     encoder, decoder = parameters = [(0.3 * atoms).requires_grad_(), atoms.requires_grad_()]
-    steps, active = (
-        max(MIN_STEPS, settings.epochs * len(words) // BATCH_WORDS),
-        min(settings.active, settings.dims - 1),
-    )
+    steps = max(MIN_STEPS, settings.epochs * len(words) // BATCH_WORDS)
+    active = min(settings.active, settings.dims - 1)
     optimiser = tensors.Adam(parameters, settings.learning_rate, steps)
     for rows in track(tensors.stream(words, BATCH_WORDS, steps, generator), "steps", steps):
         activations = (words[rows] @ encoder.T).relu()
