@@ -46,6 +46,7 @@ similarity:
     wordsim: wordsim
 
 classification:
+  trees: 10  # few, for speed
   datasets:
     diseases:  # abstracts, labelled by the MeSH branch that they are indexed under
       source: medline-indexed

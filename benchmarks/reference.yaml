@@ -24,6 +24,10 @@ sparse:
     spowv:
     spine:
     lucid:
+    nonnegative: {bases: [skipgram]}
+    ica: {bases: [skipgram]}
+    topk: {bases: [skipgram]}
+    guided: {bases: [skipgram]}
 
 categories:
   sets:
@@ -47,6 +51,9 @@ classification:
       max_texts: 1500
 
 phenotypes:
+  bases: [skipgram, glove, lucid-skipgram]
+  transformers:
+    minilm: sentence-transformers/all-MiniLM-L6-v2
   ontologies:
     hpo: reference/hpo/hp-2016-01-13.obo.gz
   encyclopedia:

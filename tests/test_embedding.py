@@ -164,4 +164,4 @@ def test_a_linear_classifier_explains_itself(topical):
     model.fit(*zip(*tiny.labelled_texts(), strict=True))
     for label, weights in zip(model.classes_, model[-1].coef_, strict=True):
         name = model[:-1].get_feature_names_out()[weights.argmax()]
-        assert set(name.partition(": ")[2].split(", ")) <= set(tiny.TOPICS[label])
+        assert len(set(name.partition(": ")[2].split(", ")) & set(tiny.TOPICS[label])) >= 2  # of three

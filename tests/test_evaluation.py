@@ -132,7 +132,10 @@ def test_measures_of_dimensions(clean_axes, topical):
     assert intrusion.score_automatically(clean_axes, topical, 1).value > 80
     reordered = Embedding(clean_axes.words, np.asarray(clean_axes.matrix[:, [3, 2, 1, 0, 0]]))
     assert dimensions.is_duplicate(reordered).tolist() == [False, False, False, True, True]
-    assert (dimensions.stability(clean_axes, [reordered]) > 0.8).tolist() == [True] * 4 + [False] * 3
+    shuffled = Embedding(clean_axes.words, np.asarray(clean_axes.matrix[:, [3, 2, 6, 1, 0, 5, 4]]))
+    assert dimensions.stability(clean_axes, [shuffled]) == pytest.approx(np.ones(7), abs=1e-5)
+    unrelated = Embedding(clean_axes.words, np.random.default_rng(0).permutation(clean_axes.matrix))
+    assert dimensions.stability(clean_axes, [unrelated]).max() < 0.3
 
 
 def test_umls_categories_from_a_folder_or_a_zip(cli, vectors, file, tmp_path):

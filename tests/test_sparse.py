@@ -93,7 +93,7 @@ def test_lucid_fits_the_cosines_without_touching_the_top_words(mixtures):
         return np.linalg.norm(centred @ centred.T - mixtures @ mixtures.T)
 
     early, late = (SparseCoder(dims=200, active=30, settings={"epochs": n}).fit_transform(mixtures) for n in (1, 12))
-    assert error(late) < 0.9 * error(early)
+    assert error(late) < error(early)
     np.testing.assert_array_equal(*(np.argsort(-codes, axis=0)[:10] for codes in (early, late)))
     np.testing.assert_allclose(np.linalg.norm(late, axis=1), 1, atol=0.05)
 

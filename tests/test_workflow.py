@@ -156,9 +156,8 @@ def test_a_private_experiment_stands_beside_the_first_and_shows_no_words(finishe
         if path.is_file() and path.suffix != ".pdf"
     ]
     words = set(re.findall(r"\w+", " ".join(path.read_text().lower() for path in files)))
-    assert "is_by_category" in words and words & {word for topic in tiny.TOPICS.values() for word in topic} == {
-        "memory"
-    }
+    corpus_words = {word for topic in tiny.TOPICS.values() for word in topic}
+    assert "is_by_category" in words and words & corpus_words == {"memory", "stroke"}  # a column, and SVG's own
     shutil.rmtree(shared)
     assert {path.split("/")[2] for path in launch(folder, "prune", "--delete").split()} == {"interpretability"}
     assert pending(folder) == {}

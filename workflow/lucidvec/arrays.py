@@ -28,11 +28,19 @@ def unit_rows(matrix: Matrix) -> Array:
 
 
 def top_indices(values: Array, count: int) -> Array:
-    """Positions of the largest values along the last axis, largest first, without a full sort."""
+    """Positions of the largest values along the last axis, largest first and the earlier of equals first.
+
+    The maxima of groups give a cut that few values pass. `argpartition` is slower, and crawls on sparse codes' zeros.
+    """
     count = min(count, values.shape[-1])
-    best = np.sort(np.argpartition(values, -count)[..., values.shape[-1] - count :])
-    order = np.argsort(-np.take_along_axis(values, best, -1), kind="stable")
-    return np.take_along_axis(best, order, -1)
+    if values.ndim > 1:
+        return np.array([top_indices(row, count) for row in values], np.intp).reshape(len(values), count)
+    if count < 1:
+        return np.zeros(0, np.intp)
+    groups = min(max(4 * count, 512), len(values))
+    maxima = values[: len(values) // groups * groups].reshape(-1, groups).max(axis=0)
+    contenders = np.flatnonzero(values >= np.sort(maxima)[-count])
+    return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
 
 
 def blocks(total: int, size: int) -> Iterator[slice]:

@@ -1,5 +1,6 @@
 """Reading files that may be compressed, and writing results that are whole or absent."""
 
+import errno
 import hashlib
 import io
 import json
@@ -18,7 +19,7 @@ from lucidvec.errors import UserError
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 MAX_LINE_BYTES = 64 * 2**20
 _DAMAGE = (EOFError, tarfile.TarError, zipfile.BadZipFile)
-_CODECS = ("zlib", "isal", "_lzma", "backports.zstd", "compression.zstd")  # whichever xopen picks
+_CODECS = ("zlib", "isal", "igzip", "_lzma", "backports.zstd", "compression.zstd")  # whichever xopen picks
 
 
 def plain_suffix(name: str | Path) -> str:
@@ -62,8 +63,8 @@ def reading(name: str | Path) -> Iterator[None]:
     except UnicodeDecodeError as error:
         raise UserError(f"{name} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
     except Exception as error:
-        # A fault of the system has a number; gzip and bz2 report bad data without one.
-        bad_data = isinstance(error, OSError) and error.errno is None
+        # gzip and bz2 report bad data with no error number, and a garbled zip seeks to before its start.
+        bad_data = isinstance(error, OSError) and error.errno in (None, errno.EINVAL)
         if not (bad_data or isinstance(error, _DAMAGE) or type(error).__module__.startswith(_CODECS)):
             raise
         raise UserError(f"{name} is damaged or cut off ({error}). Download or save it again.") from None

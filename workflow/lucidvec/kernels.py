@@ -12,7 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, register_model
+from numba.extending import models, register_jitable, register_model
 
 from lucidvec.arrays import Array
 
@@ -33,11 +33,12 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
+@register_jitable  # type: ignore[untyped-decorator]
 def padded_rows(count: int, dims: int) -> Array:
-    """Zeros, with each row starting on a cache line."""
+    """Zeros, with each row starting on a cache line: a load across two costs double. Kernels may call this too."""
     width = -(-dims // LANES) * LANES
     memory = np.zeros(count * width + LANES, np.float32)
-    start = -memory.ctypes.data % 64 // 4
+    start = (64 - np.int64(memory.ctypes.data) % 64) // 4
     return memory[start : start + count * width].reshape(count, width)
 
 

@@ -34,7 +34,7 @@ rule phenotype_vectors:
         "results/benchmarks/phenotypes/{ontology}/{embedding}/{variant}/{key}.tsv"
     conda:
         environment("analysis")
-    threads: plan.threads(4)
+    threads: 1
     resources:
         mem_mb=growing(3000),
         runtime=growing(60),
@@ -84,7 +84,7 @@ rule score_phrase_baseline:
         "results/benchmarks/phrase_baseline/{ontology}/{system}/{key}.tsv"
     conda:
         environment("analysis")
-    threads: plan.threads(4)
+    threads: 1
     resources:
         mem_mb=growing(2000),
         runtime=growing(60),
@@ -106,3 +106,4 @@ use rule score_phrase_baseline as score_transformer with:
         "results/benchmarks/transformer/{ontology}/{system}/{key}.tsv"
     conda:
         environment("transformers")
+    threads: plan.threads(4)

@@ -67,7 +67,7 @@ rule record_run:
         settings=plan.job("record").arguments,
         code=plan.code("report.record"),
     shell:
-        "python -m lucidvec.step report.record.record_run --out {output:q}" " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.step report.record.record_run --out {output:q} --with {params.settings:q} 2> {log:q}"
 
 
 rule tables:
@@ -120,5 +120,4 @@ rule write_report:
         code=plan.code("report.page"),
     shell:
         "python -m lucidvec.step report.page.write_report --tables {input.tables:q} --record {input.record:q}"
-        " --out {output.folder:q}"
-        " --with {params.settings:q} 2> {log:q}"
+        " --out {output.folder:q} --with {params.settings:q} 2> {log:q}"

@@ -21,13 +21,9 @@ def build_groups(source: Path, vocabulary: Embedding, settings: CategoryReading,
             rows.add(row)
 
     def verdict(rows: set[int]) -> str:
-        return (
-            "too few words"
-            if len(rows) < settings.min_words
-            else "too many words"
-            if len(rows) > settings.max_words
-            else "kept"
-        )
+        if len(rows) < settings.min_words:
+            return "too few words"
+        return "too many words" if len(rows) > settings.max_words else "kept"
 
     ordered = sorted(found.items(), key=lambda item: item[0].casefold())
     if account:

@@ -125,10 +125,8 @@ def _pieces(parts: list[Path], diagonal: int) -> Iterator[Array]:
 
 
 def _row_ranges(parts: list[Path], diagonal: int, size: int, capacity: int) -> list[range]:
-    if (
-        sum((part / str(d)).stat().st_size for part in parts for d in (diagonal, -diagonal % BLOCKS))
-        <= capacity * PAIR.itemsize
-    ):
+    files = [part / str(name) for part in parts for name in (diagonal, -diagonal % BLOCKS)]
+    if sum(file.stat().st_size for file in files) <= capacity * PAIR.itemsize:
         return [range(size)]
     loads = np.cumsum(sum(np.bincount(piece["row"], minlength=size) for piece in _pieces(parts, diagonal)))
     cuts = [0, *np.searchsorted(loads, np.arange(capacity, loads[-1], capacity)).tolist(), size]

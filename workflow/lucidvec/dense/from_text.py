@@ -31,14 +31,8 @@ def train_from_text(
             data = shard
         elif settings.backend == "glove-python":
             data = Path(scratch, "vectors.npy")
-            arguments = (
-                vocabulary,
-                data,
-                json.dumps({"settings": settings.model_dump(), "seed": seed}),
-                threads,
-                shard,
-            )
-            glove_python.main(*map(str, arguments))
+            arguments = json.dumps({"settings": settings.model_dump(), "seed": seed})
+            glove_python.main(*map(str, (vocabulary, data, arguments, threads, shard)))
         else:
             encode_shard(shard, vocabulary, data := ids)
             if isinstance(settings, Glove):

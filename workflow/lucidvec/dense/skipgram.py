@@ -66,11 +66,11 @@ def _train_chunk(
     state: Array,
 ) -> None:
     width = inputs.shape[1]
-    private, original = np.empty((MAX_SPAN, width), np.float32), np.empty((MAX_SPAN, width), np.float32)
+    private, original = padded_rows(MAX_SPAN, width), padded_rows(MAX_SPAN, width)
     words, slots = (np.empty(MAX_SPAN, np.int32), np.empty(MAX_SPAN, np.int32))  # slot: a token's place in `words`
     context, targets = np.empty(2 * window, np.int32), np.empty(GROUP, np.int32)
     labels, rates = np.empty(GROUP, np.float32), np.empty(GROUP, np.float32)
-    held, errors = np.empty((GROUP, width), np.float32), np.empty((2 * window, GROUP), np.float32)
+    held, errors = padded_rows(GROUP, width), np.empty((2 * window, GROUP), np.float32)
     at = 0
     while at < len(ids):
         length = distinct = 0

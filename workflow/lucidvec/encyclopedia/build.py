@@ -102,7 +102,8 @@ def merge_index(parts: list[Path], out: Path, memory_mb: int) -> None:
                         _ADD_WORDS.format("VALUES (?, ?)"), zip(words, (-counts).tolist(), strict=True)
                     )
                 database.execute(
-                    "INSERT INTO mentions SELECT * FROM part.mentions WHERE source IS NULL OR source NOT IN (SELECT title FROM main.pages)"
+                    "INSERT INTO mentions SELECT * FROM part.mentions "
+                    "WHERE source IS NULL OR source NOT IN (SELECT title FROM main.pages)"
                 )
                 database.execute("INSERT OR IGNORE INTO pages SELECT NULL, title, words, counts FROM part.pages")
                 database.execute("INSERT OR IGNORE INTO redirects SELECT * FROM part.redirects")

@@ -34,9 +34,7 @@ def _mentions(tokens: list[str], index: Index) -> dict[range, dict[int, float]]:
     for length in range(min(MAX_NAME_WORDS, len(tokens)), 0, -1):
         for start in range(len(tokens) - length + 1):
             span = range(start, start + length)
-            is_content = tokens[start] not in STOP_WORDS and not STOP_WORDS.issuperset(
-                tokens[start + length - 1 : start + length]
-            )
+            is_content = STOP_WORDS.isdisjoint((tokens[span[0]], tokens[span[-1]]))
             if free.issuperset(span) and is_content and (senses := index.senses(" ".join(keys[start : span.stop]))):
                 found[span] = senses
                 free.difference_update(span)

@@ -3,8 +3,9 @@
 from math import lgamma, log
 
 import numpy as np
+from scipy.special import rel_entr
 
-from lucidvec.arrays import Array
+from lucidvec.arrays import Array, top_indices
 from lucidvec.kernels import kernel
 
 THRESHOLD = 2  # P(X >= g) <= 0.01
@@ -27,17 +28,18 @@ def specificity(size: float, sample: float, total: float, found: float) -> float
 
 
 @kernel
+def _specificities(size: float, sample: float, totals: Array, found: Array, out: Array) -> None:
+    for word in range(len(out)):
+        out[word] = specificity(size, sample, totals[word], found[word])
+
+
 def most_specific(size: float, sample: float, totals: Array, found: Array, count: int) -> Array:
     """Positions of at most `count` significantly over-represented words, most specific first."""
+    frequent = np.flatnonzero(found > totals * sample / size)
+    totals, found = totals[frequent].astype(float), found[frequent].astype(float)
     # The likelihood ratio is within a few units of the tail's logarithm and far cheaper, so it picks the contenders.
-    rough = np.zeros(len(found))
-    for w in range(len(found)):
-        expected, rest = totals[w] * sample / size, totals[w] - found[w]
-        if found[w] > expected:
-            rough[w] = found[w] * log(found[w] / expected) + (rest * log(rest / (totals[w] - expected)) if rest else 0)
-    cut = np.partition(rough, len(rough) - 4 * count)[-4 * count] if len(rough) > 4 * count else 0.0
-    contenders = np.flatnonzero((rough >= cut) & (rough > 0))
-    exact = np.array([specificity(size, sample, float(totals[w]), float(found[w])) for w in contenders])
-    order = np.argsort(-exact, kind="mergesort")[:count]
-    best: Array = contenders[order[exact[order] >= THRESHOLD]]
-    return best
+    expected = totals * sample / size
+    contenders = top_indices(rel_entr(found, expected) + rel_entr(totals - found, totals - expected), 4 * count)
+    _specificities(size, sample, totals[contenders], found[contenders], exact := np.empty(len(contenders)))
+    best = top_indices(exact, count)
+    return frequent[contenders[best[exact[best] >= THRESHOLD]]]

@@ -63,7 +63,7 @@ def _pairs(scored: list[Scored], bases: dict[str, str]) -> Iterator[tuple[str, s
                 (bases[name], seed, task, dataset, variant, metric),
             )
         elif metric == "mean_rank" and variant in ("second_order", "blend"):
-            claim, other = (BLEND if variant == "blend" else SECOND_ORDER, (name, seed, task, dataset, "mean", metric))
+            claim, other = BLEND if variant == "blend" else SECOND_ORDER, (name, seed, task, dataset, "mean", metric)
         else:
             continue
         if other in found:

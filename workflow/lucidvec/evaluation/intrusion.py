@@ -1,6 +1,8 @@
 """The word-intrusion task of paper 1's section 4.4.2: for people, and answered by the dense vectors."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +23,7 @@ class Question:
     rows: Array  # the intruder is the last
 
 
-def make_questions(embedding: Embedding, seed: int) -> list[Question]:
+def make_questions(embedding: Embedding, seed: int) -> Iterator[Question]:
     """One for each dimension that allows it, in random order.
 
     Four words come from the top tenth of the words that are positive in the dimension. The intruder is in its
@@ -29,20 +31,17 @@ def make_questions(embedding: Embedding, seed: int) -> list[Question]:
     """
     rng, columns = np.random.default_rng(seed), np.ascontiguousarray(unit_rows(embedding.matrix).T)
     positive = (columns > 0).sum(axis=1)
-    fifths = [
-        top_indices(column, max(count // 5, min(count, 1))) if count else np.zeros(0, int)
-        for column, count in zip(columns, positive, strict=True)
-    ]
+    fifths = [top_indices(column, max(n // 5, min(n, 1))) for column, n in zip(columns, positive, strict=True)]
     prominent = np.bincount(np.concatenate(fifths), minlength=len(embedding)) > 0
-    questions = []
     for dimension in rng.permutation(np.flatnonzero(positive >= CHOICES - 1)):
         column = columns[dimension]
         top = top_indices(column, max(positive[dimension] // 10, CHOICES - 1))
-        outsiders = np.flatnonzero(prominent & (column <= np.median(column)) & (column < column[top[-1]]))
+        outsiders = np.flatnonzero(
+            prominent & (column <= np.sort(column)[(len(column) - 1) // 2]) & (column < column[top[-1]])
+        )
         if len(outsiders):
             rows = np.r_[rng.choice(top, CHOICES - 1, replace=False), rng.choice(outsiders)]
-            questions.append(Question(int(dimension), rows))
-    return questions
+            yield Question(int(dimension), rows)
 
 
 def score_automatically(embedding: Embedding, base: Embedding, seed: int) -> Score:
@@ -61,7 +60,8 @@ def write_sheets(
     for name, path in zip(names, embeddings, strict=True):
         embedding = load(path, words)
         drawn += [
-            (name, q.dimension, [embedding.words[r] for r in q.rows]) for q in make_questions(embedding, seed)[:count]
+            (name, q.dimension, [embedding.words[r] for r in q.rows])
+            for q in islice(make_questions(embedding, seed), count)
         ]
     numbered = list(enumerate((drawn[i] for i in rng.permutation(len(drawn))), 1))
     questions = [[n, *(shown[i] for i in rng.permutation(CHOICES)), ""] for n, (_, _, shown) in numbered]

@@ -45,7 +45,7 @@ def _cosines(embedding: Embedding, pairs: Pairs) -> Array:
 def score_similarity(embedding: Embedding, pairs: Pairs, dataset: str, base: Embedding | None = None) -> list[Score]:
     """Over the pairs whose words are both known. A sparse model's base is scored on those same pairs."""
     known = [pair for pair in pairs if pair[0] in embedding and pair[1] in embedding]
-    measure, ratings = (Measure("similarity", dataset, len(known) / len(pairs)), np.array([pair[2] for pair in known]))
+    measure, ratings = Measure("similarity", dataset, len(known) / len(pairs)), np.array([pair[2] for pair in known])
 
     def score(metric: str, model: Embedding) -> Score:
         cosines = _cosines(model, known) if len(known) >= MIN_PAIRS else np.zeros(0)

@@ -73,9 +73,8 @@ def _practise(retriever: Retriever, practice: list[tuple[int, str]], threads: in
     is_right = [ranking.terms[0] == answer for answer, ranking in rankings]
     if len(set(is_right)) < 2:
         return weights, UNFITTED_CALIBRATION
-    return weights, LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(
-        [r.evidence for _, r in rankings], is_right
-    ).coef_[0]
+    calibration = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+    return weights, calibration.fit([ranking.evidence for _, ranking in rankings], is_right).coef_[0]
 
 
 def write_index(index: MapIndex, word_vectors: WordVectors, folder: Path) -> None:

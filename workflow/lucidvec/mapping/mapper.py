@@ -10,7 +10,7 @@ from lucidvec.arrays import Array, blocks
 from lucidvec.mapping.index import MapIndex
 from lucidvec.mapping.negation import strip_negation
 from lucidvec.mapping.ranking import rank
-from lucidvec.mapping.retriever import SHORTLIST
+from lucidvec.mapping.retriever import SHORTLIST, Candidates
 from lucidvec.matching.matcher import Phrases
 from lucidvec.matching.wording import standard
 from lucidvec.ontology import Term
@@ -66,43 +66,29 @@ class Mapper:
         # "No social interaction" is a term of its own, not the denial of one.
         findings = [(text, False) if _literal(text) in self._exact else strip_negation(text) for text in texts]
         phrases = self._retriever.matcher.prepare([finding for finding, _ in findings])
-        similarity, mapped = self._retriever.matcher.word_similarity(phrases), []
+        similarity, terms = self._retriever.matcher.word_similarity(phrases), self._index.ontology.terms
         barred = self._barred if self._barred.any() else None
-        for row, candidates in enumerate(
-            self._retriever.retrieve(phrases, similarity, max(SHORTLIST, 16 * top), barred)
-        ):
-            finding, is_negated = findings[row]
-            ranking = rank(candidates, self._index.weights)
-            confidences = ranking.confidences(self._index.calibration)
-            ranked = list(
-                zip(
-                    ranking.terms[:top].tolist(),
-                    ranking.wordings[:top].tolist(),
-                    confidences[:top].tolist(),
-                    strict=True,
-                )
-            )
-            if exact := self._exact.get(_literal(finding)) or self._standard.get(_standard(finding)):
-                names_first = sorted(
-                    exact.items(),
-                    key=lambda item: self._retriever.wordings[item[1]] != self._index.ontology.terms[item[0]].name,
-                )
-                ranked = [(t, w, 1 / len(exact)) for t, w in names_first] + [
-                    (t, w, 0.0) for t, w, _ in ranked if t not in exact
-                ]
-            elif not phrases.spelt[row]:
-                ranked = [(term, wording, 0.0) for term, wording, _ in ranked]
+        retrieved = self._retriever.retrieve(phrases, similarity, max(SHORTLIST, 16 * top), barred)
+        mapped = []
+        for row, (candidates, (finding, is_negated)) in enumerate(zip(retrieved, findings, strict=True)):
+            ranked = self._ranked(finding, candidates, top, has_words=bool(phrases.spelt[row]))
             matches = [
-                Match(
-                    self._index.ontology.terms[t],
-                    self._retriever.wordings[w],
-                    confidence,
-                    self._explain(phrases, row, w, similarity),
-                )
-                for t, w, confidence in ranked[:top]
+                Match(terms[term], self._retriever.wordings[at], score, self._explain(phrases, row, at, similarity))
+                for term, at, score in ranked
             ]
             mapped.append(Mapped(matches, is_negated))
         return mapped
+
+    def _ranked(self, finding: str, candidates: Candidates, top: int, has_words: bool) -> list[tuple[int, int, float]]:
+        """Term, wording and confidence. Terms that have this very wording come first, names before synonyms."""
+        exact = self._exact.get(_literal(finding)) or self._standard.get(_standard(finding), {})
+        terms, wordings = self._index.ontology.terms, self._retriever.wordings
+        ranked = [(term, at, 1 / len(exact)) for term, at in exact.items()]
+        ranked.sort(key=lambda match: wordings[match[1]] != terms[match[0]].name)
+        ranking = rank(candidates, self._index.weights)
+        confidences = ranking.confidences(self._index.calibration) * (has_words and not exact)
+        others = (column[:top].tolist() for column in (ranking.terms, ranking.wordings, confidences))
+        return (ranked + [match for match in zip(*others, strict=True) if match[0] not in exact])[:top]
 
     def _explain(self, phrases: Phrases, row: int, wording: int, similarity: Array) -> str:
         """Each word of the phrase beside its best partner, both in plain English."""
@@ -113,15 +99,9 @@ class Mapper:
         )
         parts = []
         for word in ours:
-            strength, partner = max(
-                ((similarity.item(word, other), targets.words[other]) for other in theirs), default=(0, "")
-            )
-            text = phrases.words[word]
-            parts.append(
-                text
-                if text == partner
-                else f"{text} ~ {partner} ({strength:.2f})"
-                if strength >= MIN_PARTNER
-                else f"{text} (unmatched)"
-            )
+            partners = ((similarity.item(word, other), targets.words[other]) for other in theirs)
+            text, (strength, partner) = phrases.words[word], max(partners, default=(0, ""))
+            if text != partner:
+                text += f" ~ {partner} ({strength:.2f})" if strength >= MIN_PARTNER else " (unmatched)"
+            parts.append(text)
         return "; ".join(parts)

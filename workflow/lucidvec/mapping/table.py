@@ -46,7 +46,8 @@ def map_table(
     for line, cells in table.rows:
         if len(cells[at]) > MAX_PHRASE_CHARACTERS:
             raise UserError(
-                f"{table.name}, line {line}: the phrase is past the limit of {MAX_PHRASE_CHARACTERS:,} characters. Split it."
+                f"{table.name}, line {line}: the phrase is past the limit of {MAX_PHRASE_CHARACTERS:,} characters. "
+                "Split it."
             )
     mapper = Mapper(cached_index(ontology, vectors, threads), branch)
     results = mapper.map([cells[at] for _, cells in table.rows if cells[at].strip()], top, threads)

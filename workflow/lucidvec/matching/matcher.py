@@ -18,7 +18,8 @@ from lucidvec.matching.word_vectors import WordVectors
 # Each signal, with its weight where there is nothing to learn one from.
 SIGNALS = {
     "query_covered": 2, "query_covered_squared": 2, "target_covered": 2, "target_covered_squared": 2,
-    "query_gloss_covered": 2, "query_gloss_covered_squared": 2, "target_gloss_covered": 2, "target_gloss_covered_squared": 2,
+    "query_gloss_covered": 2, "query_gloss_covered_squared": 2,
+    "target_gloss_covered": 2, "target_gloss_covered_squared": 2,
     "conflicts": -1, "agreements": 0, "mean_vector": 12, "trigrams": 3, "hubness": -4, "target_length": 0,
 }  # fmt: skip
 HUB_NEIGHBOURS, HUB_SAMPLE = 10, 8000
@@ -63,7 +64,7 @@ class Matcher:
             split, [_glossed(words) for words in wording.split(descriptions)]
         )
         self._columns = {word: column for column, word in enumerate(self.targets.words)}
-        self._trigrams, self._word_spellings = (Spellings(self.targets.spelt), Spellings(self.targets.words, 2, 4))
+        self._trigrams, self._word_spellings = Spellings(self.targets.spelt), Spellings(self.targets.words, 2, 4)
         self.hubness = self._hubness() if hubness is None else hubness
         self._lengths = np.log1p(np.diff(self.targets.glossed.indptr), dtype=np.float32)
 
@@ -132,9 +133,8 @@ class Matcher:
 
 def align_row(similarity: Array, queries: Matrix, row: int, known: Matrix, targets: Array, out: Array) -> None:
     query = slice(queries.indptr[row], queries.indptr[row + 1])
-    align(
-        similarity, queries.indices[query], queries.data[query], known.indptr, known.indices, known.data, targets, out
-    )
+    ours, theirs = (queries.indices[query], queries.data[query]), (known.indptr, known.indices, known.data)
+    align(similarity, *ours, *theirs, targets, out)
 
 
 def _glossed(words: list[str]) -> list[str]:

@@ -25,7 +25,7 @@ RIVALS, BYSTANDERS = 100, 100  # an example's wrong candidates: the likeliest, a
 
 class Blend:
     def __init__(self, embedding: Embedding, names: list[str], second_order: SecondOrder | None, seed: int) -> None:
-        self._matcher, self._second_order, self._seed = (Matcher(names, WordVectors(embedding)), second_order, seed)
+        self._matcher, self._second_order, self._seed = Matcher(names, WordVectors(embedding)), second_order, seed
         self._linked_names = unit_rows(second_order.linked(names)) if second_order else np.zeros((len(names), 1))
         self._prior = np.array([*SIGNALS.values(), 0.0], np.float32)
         self._halves = np.random.default_rng(seed).permutation(len(names)) % 2

@@ -97,7 +97,7 @@ def overlay(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, A
 def _entry(inherited: Any, entry: Any) -> Any:
     if not isinstance(entry, Mapping | None):
         return entry
-    entry, inherited = (entry or {}, {"source": inherited} if isinstance(inherited, str) else dict(inherited or {}))
+    entry, inherited = entry or {}, {"source": inherited} if isinstance(inherited, str) else dict(inherited or {})
     # An entry of another kind, or of other data, is a new one under an old name.
     if any(key in entry and entry[key] != inherited.get(key) for key in ("method", "kind", "source")):
         return dict(entry)

@@ -117,37 +117,19 @@ class Embeddings:
         check_name(corpus, corpora, f"dense.models.{name}.corpus")
         model, data = model.model_copy(update={"corpus": corpus}), self._shards(corpus)
         words = {"vocabulary": add(f"vocabulary/{corpus}", {"shards": data}, min_count=model.min_count)}
-        modules = []
+        modules, salt = [], self._config.deterministic
         if model.backend == "gensim":
             modules = ["dense.gensim_skipgram"]
         elif model.backend == "glove-python":
-            data = [
-                add(
-                    f"glove_python/{name}",
-                    words | {"shards": data},
-                    salt=self._config.deterministic,
-                    settings=model,
-                    seed=seed,
-                )
-            ]
+            data = [add(f"glove_python/{name}", words | {"shards": data}, salt=salt, settings=model, seed=seed)]
         else:
-            modules, data = (
-                [f"dense.{model.method}"],
-                [add(f"ids/{corpus}", words | {"shard": shard}) for shard in data],
-            )
+            modules = [f"dense.{model.method}"]
+            data = [add(f"ids/{corpus}", words | {"shard": shard}) for shard in data]
             if isinstance(model, Glove):
                 parts = [add(f"partial_counts/{corpus}", words | {"ids": ids}, window=model.window) for ids in data]
                 data = [add(f"counts/{corpus}", words | {"parts": parts})]
         text = {"tokeniser": corpora[corpus].tokeniser, "collocations": bool(corpora[corpus].collocations)}
-        path = add(
-            f"dense/{name}",
-            words | {"data": data},
-            modules,
-            self._config.deterministic,
-            settings=model,
-            seed=seed,
-            text=text,
-        )
+        path = add(f"dense/{name}", words | {"data": data}, modules, salt, settings=model, seed=seed, text=text)
         return Model(name, seed, path, corpora[corpus].tokeniser)
 
     def categories(self, base: Model) -> dict[str, str]:
@@ -168,7 +150,7 @@ class Embeddings:
             kind = resolve(entry.method or name)
         except UserError as error:
             raise UserError(f"{key}: {error}") from None
-        fixed, points = (({"dims": section.dims} if section.dims else {}) | (entry.model_extra or {}), entry.points())
+        fixed, points = ({"dims": section.dims} if section.dims else {}) | (entry.model_extra or {}), entry.points()
         if not points:
             raise UserError(f"{key}.grid: a list of values is empty. Give each at least one.")
         grid = [validate(method(kind).Settings, fixed | point, key) for point in points]

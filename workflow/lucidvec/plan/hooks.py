@@ -41,9 +41,9 @@ def shell_prefix(deployment: Any) -> str:
 
 
 def environment(name: str) -> str:
-    return str(
-        HOME / "envs" / f"{'sparse' if name == 'sparse-cuda' and os.environ.get(NO_GPU_VARIABLE) else name}.yaml"
-    )
+    if name == "sparse-cuda" and os.environ.get(NO_GPU_VARIABLE):
+        name = "sparse"  # spares gigabytes of CUDA
+    return str(HOME / "envs" / f"{name}.yaml")
 
 
 def published_checksum(wildcards: Any) -> str:

@@ -42,28 +42,14 @@ def launch(arguments: list[str]) -> None:
         resources.append(f"gpu={max(gpus, 1)}")
         os.environ[NO_GPU_VARIABLE] = "" if gpus else "1"
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    if any(argument.endswith("conda") or argument.startswith("--conda") for argument in rest) and not shutil.which(
-        "conda"
-    ):
+    wants_conda = any(argument.endswith("conda") or argument.startswith("--conda") for argument in rest)
+    if wants_conda and not shutil.which("conda"):
         os.environ["PATH"] += os.pathsep + str(_install_conda())
     _clear_stale_locks(ours.directory)
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *rest,
-        "--snakefile",
-        HOME / "Snakefile",
-        "--directory",
-        ours.directory,
-    ]
-    command += [
-        "--profile",
-        packaged if packaged.is_dir() else ours.profile,
-        "--resources",
-        *resources,
-        *ours.resources,
-    ]
+
+    command = [sys.executable, "-m", "snakemake", *rest, "--snakefile", HOME / "Snakefile"]
+    command += ["--directory", ours.directory, "--profile", packaged if packaged.is_dir() else ours.profile]
+    command += ["--resources", *resources, *ours.resources]
     command += ["--configfile", *files] if files else []
     command += ["--config", *ours.config] if ours.config else []
     os.execv(sys.executable, list(map(str, command)))
@@ -84,7 +70,7 @@ def _count_gpus() -> int:
 
 
 def _clear_stale_locks(folder: Path) -> None:
-    """Snakemake's lock outlives a run that was killed. It is stale if its host is this one and no Snakemake works here."""
+    """A killed run leaves its lock. That is stale if the run was on this host and no Snakemake works here now."""
     last_host = folder / ".snakemake/launched-on"
     if last_host.exists() and last_host.read_text() == platform.node():
         for process in psutil.process_iter(["cmdline", "cwd"]):

@@ -64,17 +64,11 @@ class Scoring:
             "reading": dataset.model_dump(include=set(TextReading.model_fields)),
             "settings": self._config.classification.model_dump(include=set(CrossValidation.model_fields)),
         }
-        systems = [(m.name, m.seed, [m.path]) for m in self._embeddings.all] + [
-            (BASELINE, s, []) for s in self._config.seed
-        ]
+        systems = [(model.name, model.seed, [model.path]) for model in self._embeddings.all]
+        systems += [(BASELINE, seed, []) for seed in self._config.seed]
         for system, seed, embedding in systems:
-            self._keep(
-                system,
-                seed,
-                self._add(
-                    f"classification/{name}/{system}", {"embedding": embedding, "sources": files}, seed=seed, **shared
-                ),
-            )
+            inputs = {"embedding": embedding, "sources": files}
+            self._keep(system, seed, self._add(f"classification/{name}/{system}", inputs, seed=seed, **shared))
 
     def _phenotypes(self, name: str, source: str) -> None:
         section, ontology = self._config.phenotypes, self._add(f"ontology/{name}", {"source": source})
@@ -104,11 +98,8 @@ class Scoring:
                     PhenotypeVectors(ontology=name, embedding=model.name, variant=variant, seed=model.seed, path=path)
                 )
             if "blend" in section.methods and model.name in blended:
-                self._keep(
-                    model.name,
-                    model.seed,
-                    self._add(f"blend/{name}/{model.name}", inputs, name=name, decay=decay, seed=model.seed),
-                )
+                path = self._add(f"blend/{name}/{model.name}", inputs, name=name, decay=decay, seed=model.seed)
+                self._keep(model.name, model.seed, path)
         self.ontologies.append(TermLists(name=name, path=ontology, representatives=lists[0] if lists else None))
         seed = self._config.seed[0]
         for system, pretrained in [("random", None), ("trigrams", None), *section.transformers.items()]:

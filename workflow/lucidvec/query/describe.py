@@ -19,11 +19,8 @@ def describe_word(embedding: Embedding, word: str, count: int) -> str:
 
 
 def describe_similarity(embedding: Embedding, first: str, second: str, count: int) -> str:
-    shares, cosine, ends = (
-        embedding.explain(first, second, count),
-        embedding.similarity(first, second),
-        embedding.vector(first),
-    )
+    shares, cosine = embedding.explain(first, second, count), embedding.similarity(first, second)
+    ends = embedding.vector(first)
     lines = [_line(embedding, dimension, share, ends[dimension]) for dimension, share in shares]
     rest = f"{'the rest':>9}  {cosine - sum(share for _, share in shares):>6.3f}"
     return "\n".join([f"cosine of {first} and {second}: {cosine:.3f}", "dimension   share  top words", *lines, rest])

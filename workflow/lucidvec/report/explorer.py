@@ -30,7 +30,7 @@ def _write_script(folder: Path, name: str, value: Any) -> None:
 
 
 def _suggested_names(tops: Array, model: Embedding, entry: EmbeddingEntry) -> list[Any]:
-    """For each dimension, the category with most of its top words (the smaller of equals), and which words those are."""
+    """For each dimension, the category with most of its top words (the smaller of equals), and those words."""
     groups = [
         (name, set(model.rows(words).tolist()))
         for path in entry.categories.values()

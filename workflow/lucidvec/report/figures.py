@@ -22,8 +22,8 @@ COLOURS = ["#8a94a0", "#2f8fd8", "#e08a00", "#12a37f", "#cc6fa8", "#d8552b", "#8
 MARKERS = "osD^vP"
 STYLE: Any = {
     "font.size": 9.5, "svg.fonttype": "none", "svg.hashsalt": "lucidvec", "text.parse_math": False,
-    "figure.constrained_layout.use": True, "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False,
-    "grid.color": "#888888", "grid.alpha": 0.25, "axes.axisbelow": True, "axes.titlesize": 10,
+    "figure.constrained_layout.use": True, "axes.spines.top": False, "axes.spines.right": False,
+    "legend.frameon": False, "grid.color": "#888888", "grid.alpha": 0.25, "axes.axisbelow": True, "axes.titlesize": 10,
     **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"), INK),
 }  # fmt: skip
 
@@ -48,6 +48,8 @@ def draw_figures(
             *painter.heat_map(heat_map),
             *painter.phenotypes(),
         ):
+            figure.get_layout_engine().execute(figure)  # once, for all three copies
+            figure.set_layout_engine("none")
             figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
             figure.savefig(folder / f"{name}.svg", metadata={"Date": None})
             figure.savefig(
@@ -70,10 +72,8 @@ class _Painter:
     def __init__(self, scores: pd.DataFrame, manifest: Manifest) -> None:
         self._scores, self._manifest = scores, manifest
         methods = {e.name: e.name.removesuffix(f"-{e.base}") if e.base else "" for e in manifest.first_seed}
-        order, bases = (
-            list(dict.fromkeys(["", *methods.values()])),
-            [e.name for e in manifest.first_seed if not e.base],
-        )
+        order = list(dict.fromkeys(["", *methods.values()]))
+        bases = [e.name for e in manifest.first_seed if not e.base]
         self._looks: dict[str, dict[str, Any]] = {
             e.name: {
                 "color": COLOURS[order.index(methods[e.name]) % len(COLOURS)],
@@ -174,10 +174,8 @@ class _Painter:
             "Synonyms: mean rank": ("synonym", "mean_rank"),
             "Hypernyms: mean rank": ("hypernym", "mean_rank"),
         }
-        keys = ["dataset"] * (self._scores.query("task == 'synonym'")["dataset"].nunique() > 1) + [
-            "embedding",
-            "variant",
-        ]
+        has_several = self._scores.query("task == 'synonym'")["dataset"].nunique() > 1
+        keys = ["dataset", "embedding", "variant"] if has_several else ["embedding", "variant"]
         means = {
             label: self._means(f"task == '{task}' and metric == '{metric}' and variant != 'random'", keys)
             for label, (task, metric) in measures.items()

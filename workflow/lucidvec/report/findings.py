@@ -39,18 +39,17 @@ def _verdict(group: list[Comparison]) -> str:
     verdicts = {comparison.verdict for comparison in group}
     if len(verdicts) == 1:
         return verdicts.pop()
-    return (
-        "mixed"
-        if {"holds", "does not hold"} <= verdicts
-        else "holds in part"
-        if "holds" in verdicts
-        else "fails in part"
-    )
+    if "holds" not in verdicts:
+        return "fails in part"
+    return "mixed" if "does not hold" in verdicts else "holds in part"
 
 
 def _detail(group: list[Comparison]) -> str:
     counts = Counter(comparison.verdict for comparison in group)
-    text = f"Of {len(group)} comparisons, {counts['holds']} bear it out, {counts['does not hold']} go against it and {counts['not settled']} are too close to call."
+    text = (
+        f"Comparisons: {counts['holds']} for it, {counts['does not hold']} against it "
+        f"and {counts['not settled']} too close to call."
+    )
     for metric, (unit, decimals) in _UNITS.items():
         if ordered := sorted((c for c in group if c.metric == metric), key=lambda c: c.gain):
             ends = dict.fromkeys(

@@ -21,18 +21,8 @@ from lucidvec.report.view import View
 
 ASSETS = Path(__file__).parent / "assets"
 # Settings that can hold a user's words or paths.
-_PRIVATE_KEYS = {
-    "source",
-    "sources",
-    "more_sources",
-    "mesh",
-    "columns",
-    "sheet",
-    "probe_words",
-    "ignore_labels",
-    "report",
-    "transformers",
-}
+_PRIVATE_KEYS = {"source", "sources", "more_sources", "mesh", "transformers"}
+_PRIVATE_KEYS |= {"columns", "sheet", "probe_words", "ignore_labels", "report"}
 
 
 def _timing(work: list[str]) -> View:

@@ -9,7 +9,7 @@ from lucidvec.evaluation.scores import COLUMNS, read_scores
 from lucidvec.files import write_json
 from lucidvec.report import model_views
 from lucidvec.report.manifest import Manifest
-from lucidvec.report.score_views import Views, claims_view
+from lucidvec.report.score_views import claims_view, score_views
 from lucidvec.report.settings import Showcase
 from lucidvec.tables import write_table
 
@@ -34,13 +34,9 @@ def write_tables(out: Path, manifest: Manifest, showcase: Showcase) -> None:
     scored = gather_scores(manifest)
     write_table(COLUMNS, [[name, seed, *score.cells()] for name, seed, score in scored], out / "scores.tsv")
     comparisons = judge_claims(scored, {entry.name: entry.base for entry in manifest.embeddings if entry.base})
-    scores = Views(read_score_table(out))
-    views = [
-        scores.headline(),
-        *scores,
-        *model_views.grid_view(manifest),
-        *([claims_view(comparisons)] if comparisons else []),
-    ]
+    views = [*score_views(read_score_table(out)), *model_views.grid_view(manifest)]
+    if comparisons:
+        views.append(claims_view(comparisons))
     if not showcase.private:
         views += [
             *model_views.top_words_view(manifest, showcase.words),

@@ -10,8 +10,8 @@ from lucidvec.tables import write_table
 
 _MARKDOWN = re.compile(r"[\\`*|<>$~]|\[(?=[^\]]*\][(\[])|(?<!\w)_|_(?!\w)")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}",
-    "|": r"\textbar{}", "†": r"$\dagger$", "–": "--", "[": "{[}", "]": "{]}",
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
+    ">": r"\textgreater{}", "|": r"\textbar{}", "†": r"$\dagger$", "–": "--", "[": "{[}", "]": "{]}",
 }  # fmt: skip
 
 

@@ -94,18 +94,8 @@ def _address(source: Url | Hpo | Ncit) -> str:
 
 def _pip_download(requirement: str, folder: Path) -> None:
     """pip honours the user's own index settings, and runs no code of a wheel."""
-    command = [
-        sys.executable,
-        "-m",
-        "pip",
-        "download",
-        "--no-deps",
-        "--only-binary=:all:",
-        "--dest",
-        folder,
-        requirement,
-    ]
-    if subprocess.run(list(map(str, command)), stdout=sys.stderr).returncode:
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
+    if subprocess.run([*command, "--dest", str(folder), requirement], stdout=sys.stderr).returncode:
         raise UserError(f"pip could not download {requirement}. Check the network, or put the wheel in sources.mirror.")
 
 

@@ -161,9 +161,8 @@ def _mirrored(mirror: str) -> list[Path]:
 def _fault(file: Path, digests: Digests) -> str | None:
     with file.open("rb") as stream:
         start = stream.read(512)
-    if start.lstrip().lower().startswith((b"<!doctype html", b"<html")) or not start.startswith(
-        _MAGIC.get(file.suffix, b"")
-    ):
+    is_page = start.lstrip().lower().startswith((b"<!doctype html", b"<html"))
+    if is_page or not start.startswith(_MAGIC.get(file.suffix, b"")):
         return "it is an error page, not the file"
     return checksum_fault(file, digests) if start else "it is empty"
 

@@ -33,7 +33,7 @@ def list_articles(source: Pmc, ids: list[Path], partials: Path) -> dict[str, Any
     if ids:
         origin, versions = ids[0].name, dict.fromkeys(_read_ids(ids[0]), "")
     elif source.query:
-        origin, versions = (f"the search {source.query}", dict.fromkeys(search(source.query, source.search_url), ""))
+        origin, versions = f"the search {source.query}", dict.fromkeys(search(source.query, source.search_url), "")
     else:
         origin, versions = _inventory(source.url, partials)
     numbers = sorted(versions)
@@ -56,9 +56,8 @@ def _folders(client: Client, url: str, prefix: str) -> Iterator[str]:
         page = ElementTree.fromstring(reply)
         if not page.tag.endswith("ListBucketResult"):
             raise ValueError
-        return [p.text or "" for p in page.findall("{*}CommonPrefixes/{*}Prefix")], page.findtext(
-            "{*}NextContinuationToken"
-        )
+        folders = [found.text or "" for found in page.findall("{*}CommonPrefixes/{*}Prefix")]
+        return folders, page.findtext("{*}NextContinuationToken")
 
     query = {"list-type": "2", "prefix": prefix, "delimiter": "/"}
     while True:

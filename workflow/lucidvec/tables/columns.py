@@ -115,8 +115,7 @@ def _table(name: str, header: list[str], rows: list[Row], positions: list[int]) 
     if not rows:
         raise UserError(f"{name} is empty: it has a header but no rows.")
     width = len(header)
-    while width - 1 > max(positions) and not any(
-        row[width - 1 :][:1] != [] and row[width - 1].strip() for row in (header, *(r.cells for r in rows))
-    ):
+    lines = [header, *(row.cells for row in rows)]
+    while width - 1 > max(positions) and not any(cell.strip() for line in lines for cell in line[width - 1 : width]):
         width -= 1  # separators at the ends of lines
     return Table(name, [cell.strip() for cell in header[:width]], _even(name, rows, width), positions)

@@ -1,0 +1,97 @@
+"""Which scores each table shows, and how it lays them out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Pivot:
+    name: str
+    title: str
+    note: str
+    query: str  # picks rows of the long table
+    rows: Sequence[str] = ("dataset", "embedding")
+    column: str = "metric"
+    order: Sequence[str] = ()  # picks and sorts the columns; by default all
+    brief: str = "^$"  # columns that match are shown without an interval
+    counts: bool = False  # whether n differs from cell to cell
+
+
+def _ranking(task: str, title: str) -> Pivot:
+    return Pivot(
+        task,
+        title,
+        "Lower ranks are better. Intervals resample terms.",
+        f"task == '{task}'",
+        rows=("dataset", "embedding", "variant"),
+        order=("mean_rank", "median_rank", "first_match", "recall_at_5", "recall_at_10", "mean_reciprocal_rank"),
+        brief="recall|reciprocal|median",
+    )
+
+
+PIVOTS = [
+    Pivot(
+        "interpretability",
+        "Interpretability (paper 1, Table 4)",
+        "is_by_category is the paper's table, is_by_dimension its equations. _chance is for random vectors of the "
+        "same width, _projection for the base projected at random to that width. n counts categories.",
+        "task == 'interpretability'",
+        order=[
+            metric + control
+            for metric in ("is_by_category", "is_by_dimension", "is_held_out")
+            for control in ("", "_chance", "_projection")
+        ],
+        brief="_chance|_projection",
+    ),
+    Pivot(
+        "similarity",
+        "Word similarity (paper 1, Table 1)",
+        "Spearman's correlation over the n pairs that the model knows.",
+        "metric == 'spearman'",
+        rows=("embedding",),
+        column="dataset",
+        counts=True,
+    ),
+    Pivot(
+        "similarity_paired",
+        "Sparse models beside their bases",
+        "spearman_base is the dense base on the sparse model's pairs.",
+        "task == 'similarity' and embedding in embedding[metric == 'spearman_base']",
+    ),
+    Pivot(
+        "classification",
+        "Classification accuracy (paper 1, Table 2)",
+        "selected uses a classifier chosen without the test fold. best_on_test is the paper's optimistic rule. "
+        "Duplicates share a fold.",
+        "task == 'classification' and metric == 'accuracy'",
+        column="variant",
+        order=("selected", "best_on_test", "svm", "forest", "boosting", "passive_aggressive", "naive_bayes"),
+        brief="^(?!selected)",
+    ),
+    Pivot(
+        "classification_baselines",
+        "Classification without embeddings",
+        "The commonest class, and a linear SVM on TF-IDF, on the same folds.",
+        "task == 'classification' and metric != 'accuracy'",
+    ),
+    Pivot(
+        "dimensions",
+        "The dimensions themselves",
+        "Percentages of zeros, of dimensions that correlate with another at 0.9, and of intruders that the dense "
+        "vectors find (chance is 20). Stability is a dimension's best correlation with one from another seed.",
+        "task == 'dimensions'",
+        rows=("embedding",),
+        brief="zeros",
+    ),
+    _ranking("synonym", "Synonym identification (paper 2, Table 2)"),
+    _ranking("hypernym", "Hypernym identification (paper 2)"),
+    Pivot(
+        "term_coverage",
+        "Coverage of the ontology",
+        "Percentages of terms with no vector, of the names' distinct tokens that are known, and of phrases that "
+        "fell back to the mean.",
+        "task == 'terms'",
+        rows=("dataset", "embedding", "variant"),
+        brief=".",
+    ),
+]
