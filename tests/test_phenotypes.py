@@ -168,6 +168,10 @@ def test_a_bad_ontology_is_refused(file, text, message):
         read_obo(file("o.obo", text))
 
 
+def test_spaces_at_the_ends_of_lines_change_no_ontology(file):
+    assert read_obo(file("a.obo", tiny.obo().replace("\n", " \r\n"))) == read_obo(file("b.obo", tiny.obo()))
+
+
 def test_trigram_cosines_are_scikit_learns():
     texts = ["Small valve", "small  heart valve valve", "été ab", "b"]
     matrix = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3)).fit_transform(texts)

@@ -88,6 +88,11 @@ def test_categories_in_either_order(file, content):
     assert read_categories(file("c.csv", content), Layout()) == MEMBERS
 
 
+def test_a_column_with_nothing_in_it_is_refused(file):
+    with pytest.raises(UserError, match="the column 'word' is empty"):
+        read_categories(file("c.csv", "category,word\nDrug,\nOrgan,\n"), Layout())
+
+
 def test_texts_keep_line_breaks_and_stray_quotes(file):
     quoted = file("a.csv", 'label,text\nx,"one\ntwo, three"\ny,four\n')
     assert read_labelled_texts(quoted, Layout()) == [("one\ntwo, three", "x", ""), ("four", "y", "")]

@@ -88,7 +88,7 @@ def read_obo(source: Path) -> Ontology:
         raise UserError(f"{path} is not valid OBO ({error}). Mend it.") from None
     if not terms:
         raise UserError(f"{path} is empty of live terms. Give another release.")
-    ontology = Ontology(parsed.metadata.data_version or "unversioned", terms)
+    ontology = Ontology((parsed.metadata.data_version or "unversioned").strip(), terms)
     try:
         ontology.parents_first()
     except graphlib.CycleError as error:

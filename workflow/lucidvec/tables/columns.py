@@ -118,4 +118,7 @@ def _table(name: str, header: list[str], rows: list[Row], positions: list[int]) 
     lines = [header, *(row.cells for row in rows)]
     while width - 1 > max(positions) and not any(cell.strip() for line in lines for cell in line[width - 1 : width]):
         width -= 1  # separators at the ends of lines
-    return Table(name, [cell.strip() for cell in header[:width]], _even(name, rows, width), positions)
+    table = Table(name, [cell.strip() for cell in header[:width]], _even(name, rows, width), positions)
+    for position in (p for p in positions if not any(row.cells[p].strip() for row in table.rows)):
+        raise UserError(f"{name}: the column '{table.header[position]}' is empty. Name another in `columns`.")
+    return table
