@@ -1,7 +1,7 @@
 # lucidvec: from biomedical text to readable embeddings, phenotype vectors, tables and a report.
 #
 # `lucidvec.plan` validates the config and works out each job's inputs and settings. A rule finds its job by
-# the `key` wildcard, and calls one function of the package.
+# the `key` wildcard, and calls one function of the package. Priorities put the longest chain of jobs first.
 
 from snakemake.utils import min_version
 

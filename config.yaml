@@ -1,4 +1,4 @@
-# The default experiment: real data that needs no account, in about five minutes on two cores.
+# The default experiment: real data that needs no account, in minutes on two cores.
 # Your own config needs only the keys that it changes; docs/configuration.md lists them all.
 # A list of named entries that you give replaces ours, and `section: false` turns a section off.
 # A source is a name from resources/sources.yaml, or the path of your own file or folder.

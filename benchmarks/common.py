@@ -2,14 +2,18 @@
 
 import csv
 import io
-import os
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 LUCIDVEC = (sys.executable, "-m", "lucidvec")
+_GO_BETWEEN = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.check_call(sys.argv[1:])
+print("", time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, sep="\\0")
+"""
 
 
 @dataclass
@@ -24,13 +28,10 @@ class Run:
 
 
 def timed(*command: object) -> Run:
-    start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    """Through a small go-between, since a child's peak memory starts at its parent's."""
+    printed = subprocess.check_output([sys.executable, "-c", _GO_BETWEEN, *map(str, command)], text=True)
+    output, seconds, kilobytes = printed.rsplit("\0", 2)
+    return Run(float(seconds), int(kilobytes) / 1024, output)
 
 
 def downloaded(source: str) -> Path:

@@ -136,7 +136,7 @@ class Benchmark:
             f"{peer / ours:.2f}x",
             "",
             "",
-            f"{len(list(folder.iterdir()))} articles, one thread",
+            f"{len(list(folder.iterdir()))} articles; the peer has one thread",
         )
 
     def hpo(self, ontology: Path) -> None:

@@ -86,9 +86,9 @@ def test_what_the_synonyms_teach_carries_over_and_guesses_get_less_confidence(to
         hidden = synonyms if number % 4 == 0 else []
         tests += [(text, f"T:{number}") for text in hidden]
         terms.append(Term(f"T:{number}", f"{kind} {word}", "", [] if hidden else synonyms[:2], [], []))
-    found = Mapper(build_index(Ontology("", terms), WordVectors(topical), 1)).map([text for text, _ in tests], 1, 1)
-    right, confidence = np.array(
-        [(found[t].matches[0].term.id == a, found[t].matches[0].confidence) for t, a in tests]
-    ).T
+    found = Mapper(build_index(Ontology("", terms), WordVectors(topical), 1)).map(
+        [text for text, _ in tests], 1, None, 1
+    )
+    right, confidence = np.array([(found[t].matches[0].id == a, found[t].matches[0].confidence) for t, a in tests]).T
     assert right[0::3].mean() > 0.9
     assert confidence[0::3].mean() > confidence[2::3].mean() + 0.2

@@ -86,7 +86,7 @@ def _prefetch(builder: Any, *place: Any) -> None:
     address, flag = _address(builder, *place), ir.IntType(32)
     kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
     builder.call(
-        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, flag(0), flag(3), flag(1)]
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, flag(1), flag(3), flag(1)]
     )
 
 
@@ -97,7 +97,7 @@ def _rough_rsqrt(builder: Any, lanes: Any) -> Any:
 
 load = _operation(_LANES, lambda b, *place: b.load(_address(b, *place), align=4))  # (matrix, row, column)
 store = _operation(types.none, lambda b, m, row, column, x: b.store(x, _address(b, m, row, column), align=4))
-prefetch = _operation(types.none, _prefetch)  # (matrix, row, column), which will soon be needed
+prefetch = _operation(types.none, _prefetch)  # (matrix, row, column), which will soon be written
 zeros = _operation(_LANES, lambda _: _FLOATS(None))
 splat = _operation(_LANES, _splat)  # of a float32
 add = _operation(_LANES, lambda b, x, y: b.fadd(x, y, flags=["fast"]))

@@ -1,6 +1,8 @@
 """Parsing XML without loading anything from outside it, within stated limits."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
 from typing import IO, Any, TypeAlias
 
 from lxml import etree
@@ -18,16 +20,25 @@ class BadDocumentError(UserError):
     """One article is unusable; those beside it may be fine."""
 
 
-def parse(stream: IO[bytes]) -> Element:
+def parse(stream: IO[bytes], *unread: str) -> Element:
+    """Elements named in `unread` are emptied before parsing, if that leaves the document well formed."""
     data = stream.read(2**20)
     if len(data) == 2**20:
         data += stream.read(MAX_DOCUMENT_BYTES)
     if len(data) > MAX_DOCUMENT_BYTES:
         raise BadDocumentError(_TOO_LARGE)
+    with suppress(etree.XMLSyntaxError):
+        return etree.fromstring(reduce(_emptied, unread, data).lstrip(), etree.XMLParser(**_SAFE))
     try:
         return etree.fromstring(data.lstrip(), etree.XMLParser(**_SAFE))
     except etree.XMLSyntaxError as error:
         raise BadDocumentError(f"the XML is damaged or cut off ({error.msg})") from None
+
+
+def _emptied(data: bytes, name: str) -> bytes:
+    *closed, rest = data.split(f"</{name}>".encode())
+    before = [part.rpartition(f"<{name}".encode())[0] for part in closed]
+    return f"<{name}/>".encode().join([*before, rest]) if all(before) else data  # else some are nested
 
 
 def records(stream: IO[bytes], name: str, *tags: str) -> Iterator[Element]:

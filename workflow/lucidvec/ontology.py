@@ -73,9 +73,8 @@ def read_obo(source: Path) -> Ontology:
     try:
         with warnings.catch_warnings(action="ignore"):
             parsed = Parser(io.BytesIO(text.lstrip().encode()), import_depth=0, encoding="utf-8", threads=1)
-            terms = [
-                _term(term, path) for term in sorted(parsed.terms(), key=lambda term: term.id) if not term.obsolete
-            ]
+            found = {term.id: term for term in parsed.terms()}
+            terms = [_term(term, found, path) for _, term in sorted(found.items()) if not term.obsolete]
     except KeyError as error:
         raise UserError(f"{path}: the parent or term {error} is missing. Add it, or the file is cut off.") from None
     except SyntaxError as error:
@@ -96,17 +95,16 @@ def read_obo(source: Path) -> Ontology:
     return ontology
 
 
-def _term(term: Any, path: Path) -> Term:
+def _term(term: Any, terms: dict[str, Any], path: Path) -> Term:
     name = (term.name or term.id).strip()
     kinds = {s.description.strip(): s.type.id if s.type else "" for s in sorted(term.synonyms) if s.description.strip()}
     synonyms = sorted(s for s, kind in kinds.items() if s.lower() != name.lower() and kind != "obsolete_synonym")
-    parents = list(term.superclasses(distance=1, with_self=False))
-    if term.id in term._ontology()._terms.lineage[term.id].sup:
+    parents = term._ontology()._terms.lineage[term.id].sup  # `superclasses` is slow, and hides a link to itself
+    if term.id in parents:
         raise UserError(f"{path}: is_a forms a cycle, {term.id} > {term.id}. Remove that link.")
     lay = [synonym for synonym in synonyms if kinds[synonym] == "layperson"]
-    return Term(
-        term.id, name, str(term.definition or ""), synonyms, lay, sorted(p.id for p in parents if not p.obsolete)
-    )
+    live_parents = sorted(parent for parent in parents if not terms[parent].obsolete)
+    return Term(term.id, name, str(term.definition or ""), synonyms, lay, live_parents)
 
 
 def import_ontology(source: Path, out: Path) -> None:

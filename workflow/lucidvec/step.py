@@ -7,6 +7,7 @@ The function writes `out` under a scratch name, so a job that is killed leaves n
 """
 
 import argparse
+import gc
 import glob
 import inspect
 import json
@@ -39,5 +40,6 @@ def run(name: str, flags: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # stages make millions of objects and few cycles
     with explained():
         run(sys.argv[1], sys.argv[2:])

@@ -2,10 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -41,3 +42,29 @@ def in_blas_threads(work: Callable[[Item], Result], items: Iterable[Item], threa
 
     with threadpool_limits(1):
         return in_threads(work, items, threads)
+
+
+_adopted: list[Callable[[Any], Any]] = []  # in a worker: its work, which is too large to send with each item
+
+
+def _adopt(work: Callable[[Any], Any]) -> None:
+    limit(1)
+    _adopted.append(work)
+
+
+def _do_adopted(item: object) -> Any:
+    return _adopted[0](item)
+
+
+def in_processes(work: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """Map, lazily and in order, over work that holds the interpreter lock. With no workers, it is done here."""
+    if not workers:
+        yield from map(work, items)
+        return
+    with ProcessPoolExecutor(workers, initializer=_adopt, initargs=(work,)) as pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(pool.submit(_do_adopted, item))
+            if len(pending) > 4 * workers:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)

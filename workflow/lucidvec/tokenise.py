@@ -13,11 +13,10 @@ from typing import Literal
 Tokeniser = Literal["plain", "hyphenated"]
 JOINER = "_"  # between the words of a collocation; never part of a token otherwise
 
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
-_SIGNS = re.compile("[™℠]")  # would otherwise be spelt out and glued to a word
-_NUMBER = re.compile(r" \d+(?= )")
-_NUMBER_RANGE = re.compile(r" \d+(?:-\d+)+(?= )")
-_LOOSE_HYPHEN = re.compile(r"-(?:(?<=[ -]-)|(?=[ -]))")
+_NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # unlike `+`, this form is searched for quickly
+_NUMBER = re.compile(rb"[0-9](?<= [0-9])[0-9]*(?= )")  # starting at the digit is faster than at the space
+_NUMBER_RANGE = re.compile(rb" \d+(?:-\d+)+(?= )")
+_LOOSE_HYPHEN = re.compile(rb"-(?:(?<=[ -]-)|(?=[ -]))")
 _KEPT = (string.ascii_letters + string.digits + "\n").encode() + bytes(range(128, 256))
 _PLAIN = bytes(b if b in _KEPT else 32 for b in range(256)).lower()
 _HYPHENATED = bytes(b if b in _KEPT + b"-" else 32 for b in range(256)).lower()
@@ -30,16 +29,24 @@ def _fold(run: str) -> str:
     return "".join(c if kinds[c][0] in "LMN" else "-" if c == "‐" else " " for c in run if kinds[c] != "Cf").lower()
 
 
+def _folded(line: str) -> str:
+    line = line.replace("™", " ").replace("℠", " ")  # would otherwise be spelt out and glued to a word
+    return _NON_ASCII.sub(lambda run: _fold(run[0]), unicodedata.normalize("NFKC", line))
+
+
 def tokenise_lines(text: str, tokeniser: Tokeniser = "plain") -> list[str]:
-    """Each line's tokens, joined by spaces. Whole documents go through at once, for speed."""
+    """Each line's tokens, joined by spaces. Whole documents go through at once, and as bytes, for speed."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _SIGNS.sub(" ", text))
-        text = _NON_ASCII.sub(lambda run: _fold(run[0]), text)
-    text = text.encode().translate(_PLAIN if tokeniser == "plain" else _HYPHENATED).decode()
-    text = " " + text.replace("\n", " \n ") + " "
+        text = "\n".join([line if line.isascii() else _folded(line) for line in text.split("\n")])
+    data = (
+        b" " + text.encode().translate(_PLAIN if tokeniser == "plain" else _HYPHENATED).replace(b"\n", b" \n ") + b" "
+    )
     if tokeniser == "hyphenated":
-        text = _NUMBER_RANGE.sub(lambda found: found[0].replace("-", " "), _LOOSE_HYPHEN.sub(" ", text))
-    return [" ".join(line.split()) for line in _NUMBER.sub(" 0", text).split("\n")]
+        data = _NUMBER_RANGE.sub(lambda found: found[0].replace(b"-", b" "), _LOOSE_HYPHEN.sub(b" ", data))
+    data = _NUMBER.sub(b"0", data)
+    while b"  " in data:
+        data = data.replace(b"  ", b" ")
+    return [line.strip(" ") for line in data.decode().split("\n")]
 
 
 def tokenise(text: str, tokeniser: Tokeniser = "plain") -> list[str]:

@@ -8,6 +8,7 @@ rule extract:
         "results/logs/extract/{source}/{key}.log",
     benchmark:
         "results/benchmarks/extract/{source}/{key}.tsv"
+    priority: 1
     conda:
         environment("text")
     threads: 1
@@ -81,6 +82,7 @@ rule shuffle:
         "results/logs/corpus/{corpus}/{key}.log",
     benchmark:
         "results/benchmarks/corpus/{corpus}/{key}.tsv"
+    priority: 1
     conda:
         environment("text")
     threads: 1

@@ -8,6 +8,7 @@ rule vocabulary:
         "results/logs/vocabulary/{corpus}/{key}.log",
     benchmark:
         "results/benchmarks/vocabulary/{corpus}/{key}.tsv"
+    priority: 1
     conda:
         environment("dense")
     threads: 1
@@ -32,6 +33,7 @@ rule encode:
         "results/logs/ids/{corpus}/{key}.log",
     benchmark:
         "results/benchmarks/ids/{corpus}/{key}.tsv"
+    priority: 1
     conda:
         environment("dense")
     threads: 1
@@ -56,6 +58,7 @@ rule count_cooccurrences:
         "results/logs/partial_counts/{corpus}/{key}.log",
     benchmark:
         "results/benchmarks/partial_counts/{corpus}/{key}.tsv"
+    priority: 1
     conda:
         environment("dense")
     threads: 1
@@ -82,6 +85,7 @@ rule merge_cooccurrences:
         "results/logs/counts/{corpus}/{key}.log",
     benchmark:
         "results/benchmarks/counts/{corpus}/{key}.tsv"
+    priority: 1
     conda:
         environment("dense")
     threads: 1

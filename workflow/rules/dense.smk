@@ -8,6 +8,7 @@ rule train_dense:
         "results/logs/dense/{model}/{key}.log",
     benchmark:
         "results/benchmarks/dense/{model}/{key}.tsv"
+    priority: 2
     conda:
         environment("dense")
     threads: plan.threads(32)

@@ -57,9 +57,10 @@ rule score_blend:
         "results/logs/blend/{ontology}/{embedding}/{key}.log",
     benchmark:
         "results/benchmarks/blend/{ontology}/{embedding}/{key}.tsv"
+    priority: 1
     conda:
         environment("analysis")
-    threads: plan.threads(4)
+    threads: 1
     resources:
         mem_mb=growing(4000),
         runtime=growing(60),

@@ -12,6 +12,7 @@ rule download_file:
         "results/logs/downloads/files/{source}/{key}.log",
     benchmark:
         "results/benchmarks/downloads/files/{source}/{key}.tsv"
+    priority: 1
     localrule: True
     conda:
         environment("text")
@@ -38,6 +39,7 @@ rule unpack:
         "results/logs/downloads/members/{source}/{key}.log",
     benchmark:
         "results/benchmarks/downloads/members/{source}/{key}.tsv"
+    priority: 1
     localrule: True
     conda:
         environment("text")

@@ -1,5 +1,6 @@
 """The command line. Each command imports its stage when it runs, so that the others start quickly."""
 
+import gc
 import sys
 
 import typer
@@ -25,5 +26,6 @@ def main() -> None:
         print(VERSION)
         return
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    gc.set_threshold(100_000)  # stages make millions of objects and few cycles
     with explained():
         app(prog_name="lucidvec")

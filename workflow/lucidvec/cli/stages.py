@@ -14,6 +14,7 @@ from lucidvec.tokenise import Tokeniser
 
 app = typer.Typer()
 Files = list[Path] | None
+MAX_EXTRACT_WORKERS = 3  # the one process that reads cannot keep more busy
 
 
 class Seeded(Settings):
@@ -34,13 +35,15 @@ def extract(
         list[Path], typer.Argument(help="JATS, MEDLINE, text, JSON Lines or tables; folders or archives.")
     ],
     set_: Set = None,
+    threads: Threads = None,
 ) -> None:
     """Print the tokenised training sentences of files, one a line, in order."""
     from lucidvec.corpus import extract as extraction
     from lucidvec.corpus.documents import Intake
     from lucidvec.corpus.settings import Extraction
 
-    for lines in extraction.extract(files, Assignments(set_, Extraction)(Extraction), Intake()):
+    settings, workers = Assignments(set_, Extraction)(Extraction), min(use_threads(threads) - 1, MAX_EXTRACT_WORKERS)
+    for lines in extraction.extract(files, settings, Intake(), workers=workers):
         sys.stdout.write("".join(f"{line}\n" for line in lines))
 
 

@@ -79,7 +79,8 @@ def _xml(stream: IO[bytes], name: str, start: bytes) -> Iterator[list[str]]:
     elif root in ("pmc-articleset", "OAI-PMH"):
         yield from map(jats_paragraphs, markup.records(stream, name, "article"))
     else:
-        articles = list(markup.parse(stream).iter("{*}article"))
+        tree = markup.parse(stream, "back", "table")  # which hold most of the markup, and no prose
+        articles = list(tree.iter("{*}article"))
         if not articles:
             raise BadDocumentError(f"<{root}> is neither a JATS article nor a MEDLINE set")
         yield from map(jats_paragraphs, articles)

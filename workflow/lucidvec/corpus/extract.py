@@ -1,7 +1,9 @@
 """Documents to tokenised sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from sentencex import segment
@@ -12,8 +14,10 @@ from lucidvec.corpus.settings import PILES, Extraction
 from lucidvec.errors import UserError
 from lucidvec.files import files_in, write_json
 from lucidvec.progress import say, track
+from lucidvec.threads import in_processes
 from lucidvec.tokenise import Tokeniser, tokenise_lines
 
+BATCH_CHARACTERS = 250_000
 MAX_SENTENCE_TOKENS = 10_000  # gensim would silently drop the rest of a longer line
 
 
@@ -29,14 +33,25 @@ def sentences(paragraphs: list[str], tokeniser: Tokeniser) -> list[str]:
     ]
 
 
-def extract(paths: list[Path], settings: Extraction, intake: Intake, named: bool = True) -> Iterator[list[str]]:
-    """Each document's sentences, in order."""
+def _batches(documents: Iterable[list[str]]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for paragraph in chain.from_iterable(documents):
+        batch.append(paragraph)
+        if (size := size + len(paragraph)) >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def extract(
+    paths: list[Path], settings: Extraction, intake: Intake, named: bool = True, workers: int = 0
+) -> Iterator[list[str]]:
+    """The sentences in order, some at a time. This process reads, while any `workers` split and tokenise."""
+    documents = (document for path in paths for document in read_documents(path, settings, intake, named))
     found = False
-    for path in paths:
-        for document in read_documents(path, settings, intake, named):
-            lines = sentences(document, settings.tokeniser)
-            found = found or bool(lines)
-            yield lines
+    for lines in in_processes(partial(sentences, tokeniser=settings.tokeniser), _batches(documents), workers):
+        found = found or bool(lines)
+        yield lines
     intake.check(settings.max_damaged)
     for name, cause in intake.damaged:
         say(f"skipped {name}: {cause}")
@@ -49,13 +64,13 @@ def extract(paths: list[Path], settings: Extraction, intake: Intake, named: bool
 def extract_shard(source: Path, out: Path, settings: Extraction, shard: int = 0, shards: int = 1) -> None:
     """Deal the sentences of every `shards`-th file into piles."""
     intake, count, tokens = Intake(), 0, 0
-    documents = extract(files_in(source)[shard::shards], settings, intake, named=source.is_file())
+    batches = extract(files_in(source)[shard::shards], settings, intake, named=source.is_file())
     out.mkdir()
     with ExitStack() as stack:
         piles = [
             stack.enter_context(xopen(out / f"{p}.txt.gz", "wb", compresslevel=1, threads=0)) for p in range(PILES)
         ]
-        for lines in track(documents, "documents"):
+        for lines in track(batches, "batches of sentences"):
             for line in lines:
                 piles[count % PILES].write(f"{line}\n".encode())
                 count += 1

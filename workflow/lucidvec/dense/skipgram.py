@@ -43,7 +43,8 @@ def train_skipgram(
 
     for step in checkpoint.steps(-(-len(order) // CHUNKS_PER_STEP), [inputs, outputs], "skip-gram steps"):
         in_threads(train, range(len(order))[step * CHUNKS_PER_STEP :][:CHUNKS_PER_STEP], threads)
-    return inputs[:, :dims]
+    vectors: Array = inputs[:, :dims]
+    return vectors
 
 
 @kernel

@@ -68,7 +68,7 @@ def resample(statistic: Callable[[Array], Array], count: int) -> Array:
     return np.concatenate([statistic(draws) for draws in np.array_split(_draws(count), 10)])
 
 
-@lru_cache(2)
+@lru_cache(4)
 def _draws(count: int) -> Array:
     rng = np.random.default_rng(0)
     return np.stack(

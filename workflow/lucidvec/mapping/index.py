@@ -1,14 +1,10 @@
-"""What mapping learns from an ontology, and the cache that keeps it."""
+"""What mapping learns from an ontology."""
 
-import json
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from lucidvec.arrays import Array, blocks
-from lucidvec.embedding import Embedding
-from lucidvec.files import atomic
 from lucidvec.mapping.equivalents import learn_equivalents
 from lucidvec.mapping.ranking import UNFITTED_CALIBRATION, rank
 from lucidvec.mapping.retriever import PRIOR, Candidates, Retriever
@@ -75,30 +71,3 @@ def _practise(retriever: Retriever, practice: list[tuple[int, str]], threads: in
         return weights, UNFITTED_CALIBRATION
     calibration = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
     return weights, calibration.fit([ranking.evidence for _, ranking in rankings], is_right).coef_[0]
-
-
-def write_index(index: MapIndex, word_vectors: WordVectors, folder: Path) -> None:
-    matcher = index.retriever.matcher
-    with atomic(folder, folder=True) as draft:
-        index.ontology.write(draft / "ontology.json")
-        (draft / "words.json").write_text(json.dumps([list(word_vectors.known), matcher.equivalents]), encoding="utf-8")
-        vectors = np.array(list(word_vectors.known.values()))
-        np.savez(
-            draft / "arrays.npz",
-            vectors=vectors,
-            hubness=matcher.hubness,
-            weights=index.weights,
-            calibration=index.calibration,
-        )
-
-
-def read_index(folder: Path, embedding: Embedding) -> MapIndex:
-    ontology, arrays = Ontology.read(folder / "ontology.json"), np.load(folder / "arrays.npz")
-    words, equivalents = json.loads((folder / "words.json").read_bytes())
-    word_vectors = WordVectors(embedding, dict(zip(words, arrays["vectors"], strict=True)))
-    return MapIndex(
-        ontology,
-        Retriever(ontology.terms, word_vectors, equivalents, arrays["hubness"]),
-        arrays["weights"],
-        arrays["calibration"],
-    )

@@ -26,9 +26,8 @@ class Ranking:
     def confidences(self, calibration: Array) -> Array:
         """The first is calibrated; the others divide what it leaves, and never exceed their share of it."""
         first = expit(self.evidence @ calibration)
-        return np.asarray(
-            np.r_[first, self.shares[1:] * min(first / self.shares[0], (1 - first) / max(1 - self.shares[0], 1e-9))]
-        )
+        scale = min(first / self.shares[0], (1 - first) / max(1 - self.shares[0], 1e-9))
+        return np.concatenate([[first], scale * self.shares[1:]])
 
 
 def rank(candidates: Candidates, weights: Array) -> Ranking:

@@ -23,14 +23,12 @@ class Candidates:
 
 
 class Retriever:
-    def __init__(
-        self, terms: list[Term], word_vectors: WordVectors, equivalents: Equivalents, hubness: Array | None = None
-    ) -> None:
+    def __init__(self, terms: list[Term], word_vectors: WordVectors, equivalents: Equivalents) -> None:
         self.wordings = [text for term in terms for text in (term.name, *term.synonyms)]
         sizes = np.array([1 + len(term.synonyms) for term in terms])
         self.owners = np.repeat(np.arange(len(terms)), sizes)
         descriptions = [" ".join([term.name, *term.synonyms, term.definition.partition(". ")[0]]) for term in terms]
-        self.matcher = Matcher(self.wordings, word_vectors, equivalents, hubness, descriptions)
+        self.matcher = Matcher(self.wordings, word_vectors, equivalents, descriptions)
         self._kinds = np.array([np.diff(self.owners, prepend=-1), np.log(sizes)[self.owners]], np.float32)
 
     def retrieve(

@@ -23,6 +23,7 @@ SIGNALS = {
     "conflicts": -1, "agreements": 0, "mean_vector": 12, "trigrams": 3, "hubness": -4, "target_length": 0,
 }  # fmt: skip
 HUB_NEIGHBOURS, HUB_SAMPLE = 10, 8000
+BLOCK_ROWS = 500
 Equivalents = dict[str, dict[str, float]]
 
 
@@ -51,7 +52,6 @@ class Matcher:
         targets: list[str],
         word_vectors: WordVectors,
         equivalents: Equivalents | None = None,
-        hubness: Array | None = None,
         descriptions: Sequence[str] = (),
     ) -> None:
         """`descriptions` are longer texts to align phrases with, in the same columns as the targets."""
@@ -65,7 +65,7 @@ class Matcher:
         )
         self._columns = {word: column for column, word in enumerate(self.targets.words)}
         self._trigrams, self._word_spellings = Spellings(self.targets.spelt), Spellings(self.targets.words, 2, 4)
-        self.hubness = self._hubness() if hubness is None else hubness
+        self.hubness = self._hubness()
         self._lengths = np.log1p(np.diff(self.targets.glossed.indptr), dtype=np.float32)
 
     def prepare(self, phrases: list[str]) -> Phrases:
@@ -104,9 +104,10 @@ class Matcher:
 
     def word_similarity(self, phrases: Phrases) -> Array:
         """[their word, target word]: by vector, by spelling, or as the ontology uses them, whichever is highest."""
-        similarity = self._word_spellings.cosines(phrases.words)
-        np.maximum(similarity, phrases.word_vectors @ self.targets.word_vectors.T, out=similarity)
+        similarity: Array = phrases.word_vectors @ self.targets.word_vectors.T
+        by_spelling = self._word_spellings.each_cosines(phrases.words)
         for row, word in enumerate(phrases.words):
+            np.maximum(similarity[row], next(by_spelling), out=similarity[row])
             for other, strength in self.equivalents.get(word, {}).items():
                 if (column := self._columns.get(other)) is not None:
                     similarity[row, column] += (1 - similarity[row, column]) * strength
@@ -116,19 +117,26 @@ class Matcher:
         self, phrases: Phrases, similarity: Array, shortlist: int | None = None, barred: Array | None = None
     ) -> Iterator[Comparison]:
         """Each phrase with every target; or with a `shortlist` of the likeliest, outside those `barred`."""
-        cosines, trigrams = phrases.vectors @ self.targets.vectors.T, self._trigrams.cosines(phrases.spelt)
         targets, masks = np.arange(len(self.hubness)), np.array(wording.OPPOSITE_MASKS)
-        for row in range(len(cosines)):
+        for row, (cosines, trigrams) in enumerate(self._whole_phrase_cosines(phrases)):
             if shortlist:
-                rough = cosines[row] + 0.5 * trigrams[row]
+                rough = cosines + 0.5 * trigrams
                 targets = best_of(rough if barred is None else np.where(barred, np.float32(-2e30), rough), shortlist)
             signals = np.empty((len(SIGNALS), len(targets)), np.float32)
             align_row(similarity, phrases.literal, row, self.targets.literal, targets, signals[0:4])
             align_row(similarity, phrases.glossed, row, self.targets.glossed, targets, signals[4:8])
             compare_choices(phrases.choices[row], self.targets.choices, masks, targets, signals[8:10])
-            for at, values in enumerate((cosines[row], trigrams[row], self.hubness, self._lengths), 10):
+            for at, values in enumerate((cosines, trigrams, self.hubness, self._lengths), 10):
                 signals[at] = values[targets] if shortlist else values
             yield Comparison(targets, signals)
+
+    def _whole_phrase_cosines(self, phrases: Phrases) -> Iterator[tuple[Array, Array]]:
+        """Of each phrase with every target, by vector and by trigrams."""
+        buffer = np.empty((BLOCK_ROWS, len(self.hubness)), np.float32)  # fresh memory costs as much as the product
+        for block in blocks(len(phrases.spelt), BLOCK_ROWS):
+            texts = phrases.spelt[block]
+            by_vector = np.matmul(phrases.vectors[block], self.targets.vectors.T, out=buffer[: len(texts)])
+            yield from zip(by_vector, self._trigrams.each_cosines(texts), strict=True)
 
 
 def align_row(similarity: Array, queries: Matrix, row: int, known: Matrix, targets: Array, out: Array) -> None:

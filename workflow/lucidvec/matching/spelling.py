@@ -1,5 +1,8 @@
 """Texts as TF-IDF vectors of character n-grams."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 
@@ -50,20 +53,23 @@ class Spellings:
 
     def cosines(self, texts: list[str]) -> Array:
         """[text, known text]"""
+        return np.fromiter(self.each_cosines(texts), (np.float32, (self._postings.shape[1],)), len(texts))
+
+    def each_cosines(self, texts: list[str]) -> Iterator[Array]:
+        """The same a row at a time, which stays in the processor's cache."""
         queries, postings = self._weighted(self._counts(texts)), self._postings
-        result = np.zeros((len(texts), postings.shape[1]), np.float32)
-        _multiply(
-            queries.indptr, queries.indices, queries.data, postings.indptr, postings.indices, postings.data, result
-        )
-        return result
+        for start, stop in pairwise(queries.indptr.tolist()):
+            row, query = (
+                np.zeros(postings.shape[1], np.float32),
+                (queries.indices[start:stop], queries.data[start:stop]),
+            )
+            _multiply(*query, postings.indptr, postings.indices, postings.data, row)
+            yield row
 
 
 @kernel
-def _multiply(
-    starts: Array, grams: Array, weights: Array, posting_starts: Array, texts: Array, values: Array, result: Array
-) -> None:
-    """Sparse times sparse into a dense result, which scipy would first build as sparse."""
-    for row in range(len(result)):
-        for at in range(starts[row], starts[row + 1]):
-            for posting in range(posting_starts[grams[at]], posting_starts[grams[at] + 1]):
-                result[row, np.uint32(texts[posting])] += weights[at] * values[posting]
+def _multiply(grams: Array, weights: Array, starts: Array, texts: Array, values: Array, row: Array) -> None:
+    """Sparse times sparse into a dense row, which scipy would first build as sparse."""
+    for at, gram in enumerate(grams):
+        for posting in range(np.uint32(starts[gram]), np.uint32(starts[gram + 1])):
+            row[np.uint32(texts[posting])] += weights[at] * values[posting]

@@ -16,10 +16,10 @@ WHITENING = 0.25  # power of each principal axis's variance that is divided out
 
 
 class WordVectors:
-    def __init__(self, embedding: Embedding, known: dict[str, Array] | None = None) -> None:
-        """`known` holds vectors that were worked out before."""
+    def __init__(self, embedding: Embedding) -> None:
         head = embedding.head(MAX_WORDS)
-        self._matrix, self.known = head.matrix, known or {}
+        self._matrix = head.matrix
+        self._known: dict[str, Array] = {}
         self._spellings = Spellings([standard(word.lower()) for word in head.words], 3, 5)
         common = dense(head.matrix[:20_000])
         self._mean = common.mean(axis=0)
@@ -27,14 +27,14 @@ class WordVectors:
         self._axes = (axes * np.maximum(variances, 1e-3 * variances.mean() + 1e-12) ** -WHITENING).astype(np.float32)
 
     def __call__(self, words: list[str]) -> Array:
-        new = [word for word in words if word not in self.known]
+        new = [word for word in words if word not in self._known]
         for block in blocks(len(new), 64):
             cosines = self._spellings.cosines(new[block])
             nearest = np.array([best_of(row, NEIGHBOURS) for row in cosines])
             weights = np.take_along_axis(cosines, nearest, 1) ** SHARPNESS
             vectors = unit_rows(dense(self._matrix[nearest.ravel()]) - self._mean).reshape(*nearest.shape, -1)
             trust = np.minimum(cosines.max(axis=1, keepdims=True) / TRUSTED_SPELLING, 1)
-            self.known.update(
+            self._known.update(
                 zip(new[block], trust * unit_rows(np.einsum("wn,wnd->wd", weights, vectors) @ self._axes), strict=True)
             )
-        return np.array([self.known[word] for word in words], np.float32).reshape(len(words), len(self._axes))
+        return np.array([self._known[word] for word in words], np.float32).reshape(len(words), len(self._axes))

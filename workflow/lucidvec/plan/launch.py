@@ -39,7 +39,7 @@ def launch(arguments: list[str]) -> None:
     resources = ["downloads=2"]  # Wikimedia refuses a third connection
     if is_local:
         gpus = _count_gpus()
-        resources.append(f"gpu={max(gpus, 1)}")
+        resources += [f"gpu={gpus}"] if gpus else []  # with none, those jobs run on processors, side by side
         os.environ[NO_GPU_VARIABLE] = "" if gpus else "1"
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     wants_conda = any(argument.endswith("conda") or argument.startswith("--conda") for argument in rest)

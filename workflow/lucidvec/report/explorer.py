@@ -97,6 +97,6 @@ def _phenotypes(manifest: Manifest) -> list[dict[str, Any]]:
 
 def write_explorer_data(manifest: Manifest, folder: Path) -> None:
     folder.mkdir()
-    for number, entry in enumerate(manifest.first_seed):
+    for number, entry in enumerate(manifest.for_reading):
         _write_script(folder, f"model-{number}", _model(entry, manifest))
     _write_script(folder, "phenotypes", _phenotypes(manifest))

@@ -1,6 +1,7 @@
 """Where an experiment's results lie, as the plan tells the jobs that present them."""
 
 from lucidvec.settings import Settings
+from lucidvec.sparse.methods import DEFAULT
 
 
 class ScoreFile(Settings):
@@ -42,6 +43,11 @@ class Manifest(Settings):
     def first_seed(self) -> list[EmbeddingEntry]:
         """The embeddings whose words are shown."""
         return [entry for entry in self.embeddings if entry.seed == self.embeddings[0].seed]
+
+    @property
+    def for_reading(self) -> list[EmbeddingEntry]:
+        """The same, with the recommended method first and the dense ones last."""
+        return sorted(self.first_seed, key=lambda entry: (not entry.base, not entry.name.startswith(DEFAULT)))
 
     def paths(self) -> list[str]:
         paths = [entry.path for entries in (self.scores, self.embeddings, self.ontologies) for entry in entries]

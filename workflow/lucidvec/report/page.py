@@ -76,7 +76,7 @@ def write_report(tables: Path, record: Path, out: Path, manifest: Manifest, sett
     if not settings.private:
         write_explorer_data(manifest, out / "data")
         explorer = {
-            "models": [entry.name for entry in manifest.first_seed], "words": settings.words,
+            "models": [entry.name for entry in manifest.for_reading], "words": settings.words,
             "heatMap": settings.heat_map, "phenotype": next(iter(settings.phenotypes), ""),
         }  # fmt: skip
     templates = Environment(

@@ -41,7 +41,7 @@ def _figure(score: pd.Series, pivot: Pivot) -> str:
 
 def _pivoted(pivot: Pivot, scores: pd.DataFrame, published: pd.DataFrame) -> View:
     table: dict[tuple[str, ...], dict[str, str | None]] = {}
-    for _, score in scores.iterrows():
+    for _, score in scores.sort_values("dataset", kind="stable").iterrows():
         labels = score[list(pivot.rows)]
         cells = table.setdefault(tuple(labels), dict(labels) | {"n": None if pivot.counts else str(score["n"])})
         cells[score[pivot.column]] = _figure(score, pivot)

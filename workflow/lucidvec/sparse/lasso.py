@@ -11,10 +11,10 @@ from torch import Tensor
 
 from lucidvec.arrays import blocks
 from lucidvec.progress import track
-from lucidvec.sparse.tensors import batches, sample_directions, unit
+from lucidvec.sparse.tensors import batches, has_bfloat16, sample_directions, unit
 
 BATCH_WORDS = 2000
-STEPS_PER_VISIT, FINAL_STEPS, COLD_STEPS = 5, 12, 60
+STEPS_PER_VISIT, FINAL_STEPS, COLD_STEPS = 5, 8, 60
 RELAXATION = 1.7
 MEMORY = 0.7  # weight of earlier batches in the atoms' statistics
 MIN_UPDATES = 24  # of the atoms, however few the words
@@ -26,21 +26,24 @@ class Lasso:
     penalty: float
     nonnegative: bool
 
-    def solve(self, words: Tensor, state: Tensor, steps: int) -> tuple[Tensor, Tensor]:
-        """The codes, and the new state: codes plus scaled multipliers, which is all that ADMM must remember."""
+    def solve(self, words: Tensor, state: Tensor, steps: int, rough: bool = False) -> tuple[Tensor, Tensor]:
+        """The codes, and the new state: codes plus scaled multipliers, which is all that ADMM must remember.
+
+        `rough` allows products in bfloat16, which is enough for learning the atoms.
+        """
         gram = self.atoms.T @ self.atoms
         rho = 1.2 * gram.trace() / len(self.atoms)
         inverse = torch.linalg.solve(gram + rho * torch.eye(len(gram), device=gram.device), self.atoms.T)
         bound = self.penalty / float(rho)
         floor = None if self.nonnegative else -bound
-        codes = torch.empty_like(state)
+        codes, kind = torch.empty_like(state), torch.bfloat16 if rough and has_bfloat16(words) else words.dtype
+        atoms, inverse = self.atoms.to(kind), inverse.to(kind)
         for block in blocks(len(words), 512 if words.is_cpu else 2**16):  # on a processor, stay in cache
-            x, w = words[block], state[block]
+            x, w = words[block].to(kind), state[block]
             for _ in range(steps):
                 multipliers = w.clamp(floor, bound)
-                guess = w.add(multipliers, alpha=-2)
-                w.addmm_(torch.addmm(x, guess, self.atoms, alpha=-1), inverse, alpha=RELAXATION)
-                w.add_(multipliers, alpha=-RELAXATION)
+                residual = torch.addmm(x, w.add(multipliers, alpha=-2).to(kind), atoms, alpha=-1)
+                w.add_(multipliers.sub_(residual @ inverse), alpha=-RELAXATION)
             codes[block] = w - w.clamp(floor, bound)
         return codes, state
 
@@ -66,7 +69,7 @@ def learn(
     size, seen = min(BATCH_WORDS, max(256, len(words) // 8)), 0.0
     for _ in track(range(max(epochs, -(-MIN_UPDATES * size // max(len(words), size)))), "passes"):
         for rows in batches(words, size, generator):
-            codes, state[rows] = lasso.solve(words[rows], state[rows], STEPS_PER_VISIT)
+            codes, state[rows] = lasso.solve(words[rows], state[rows], STEPS_PER_VISIT, rough=True)
             usage.addmm_(codes.T, codes, beta=MEMORY)
             targets.addmm_(codes.T, words[rows], beta=MEMORY)
             seen = MEMORY * seen + len(rows)
@@ -75,7 +78,7 @@ def learn(
                 _steer(lasso, codes, active)
     for _ in range(8 if active else 0):
         _steer(lasso, lasso.encode(words[:: 1 + len(words) // 500]), active or 0)
-    return lasso.solve(words, state, FINAL_STEPS * (3 if active or tau else 1))[0], lasso
+    return lasso.solve(words, state, FINAL_STEPS * (5 if active or tau else 1))[0], lasso
 
 
 def _update_atoms(atoms: Tensor, usage: Tensor, targets: Tensor, ridge: float) -> None:

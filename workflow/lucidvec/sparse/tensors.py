@@ -66,12 +66,25 @@ class Adam:
     @torch.no_grad()
     def step(self) -> None:
         gradients = [p.grad for p in self._parameters if p.grad is not None]
-        state: Any = self._parameters, gradients, self._means, self._squares, [], self._counts
-        adam(*state, lr=next(self._rates), fused=True, **_ADAM)
+        adam(
+            self._parameters,
+            gradients,
+            self._means,
+            self._squares,
+            [],
+            self._counts,
+            lr=next(self._rates),
+            fused=True,
+            **_ADAM,
+        )
         for parameter in self._parameters:
             parameter.grad = None
 
 
+def has_bfloat16(data: Tensor) -> bool:
+    """Whether it lies on a processor that has such products in hardware; on others they would be slower."""
+    return data.is_cpu and torch.cpu._is_avx512_bf16_supported()
+
+
 def mixed_precision(data: Tensor) -> torch.autocast:
-    """bfloat16 products on a processor that has them in hardware; elsewhere they would be slower."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=data.is_cpu and torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(data))

@@ -1,8 +1,7 @@
 // Each view has a heading, the fields that make up its link, and `show`, which returns content and TSV rows.
 
 const SHOWN_DIMENSIONS = 5, SHOWN_NEIGHBOURS = 10;
-const newestFirst = (models) => [...models].reverse();
-const modelField = { name: "model", label: "Embedding", options: setup.models, initial: setup.models.at(-1) };
+const modelField = { name: "model", label: "Embedding", options: setup.models, initial: setup.models[0] };
 const showcase = setup.heatMap.flat();
 
 const views = new Map(Object.entries({
@@ -13,7 +12,7 @@ const views = new Map(Object.entries({
       const models = await loadModels(), rows = [["embedding", "kind", "item", "value", "top words"]];
       if (!q) return { content: note("Type a word.") };
       if (models.every((model) => model.find(q) === undefined)) return { content: unknownWord(q, models, (word) => link(word, "word", { q: word })) };
-      const shown = newestFirst(models).map((model) => {
+      const shown = models.map((model) => {
         const row = model.find(q);
         if (row === undefined) return card(model.name, note("Not in this vocabulary."));
         const vector = model.vector(row), strongest = highest(vector, SHOWN_DIMENSIONS, Math.abs);
@@ -40,7 +39,7 @@ const views = new Map(Object.entries({
       const matches = (d) => String(d) === q || [model.names[d]?.name ?? "", ...model.topWords(d)].some((text) => text.toLowerCase().includes(wanted));
       const found = [...Array(model.dims).keys()].filter(matches).sort((a, b) => key(b) - key(a));
       const header = ["dimension", "suggested name", "evidence", "stability", "active words", "top words"];
-      const row = (d, named = model.names[d]) => [d, named?.name ?? "", named ? `${named.evidence.length} of ${named.of}` : "", model.stability?.[d] ?? "", model.active[d], model.topWords(d).join(" ")];
+      const row = (d, named = model.names[d]) => [d, named?.name ?? "", named ? `${named.evidence.length} of ${named.of}` : "", model.stability?.[d].toFixed(2) ?? "", model.active[d], model.topWords(d).join(" ")];
       const shown = table(header, found, (d) => [dimensionLink(model, d), ...row(d).slice(1, -1), wordLinks(model.topWords(d))]);
       return { content: [note(`${found.length} of ${model.dims} dimensions. Evidence counts the top words that are in the named category.`), shown], rows: [header, ...found.map((d) => row(d))] };
     },
@@ -76,7 +75,7 @@ const views = new Map(Object.entries({
       for (const [field, word] of [["a", a], ["b", b]]) {
         if (models.every((model) => model.find(word) === undefined)) return { content: unknownWord(word, models, (other) => link(other, "compare", { a, b, [field]: other })) };
       }
-      const shown = newestFirst(models).map((model) => {
+      const shown = models.map((model) => {
         if (model.find(a) === undefined || model.find(b) === undefined) return card(model.name, note("Not in this vocabulary."));
         const first = model.vector(model.find(a)), shares = model.vector(model.find(b)).map((value, d) => value * first[d]);
         const all = highest(shares, model.dims, Math.abs), top = all.slice(0, SHOWN_DIMENSIONS), sum = (list) => list.reduce((total, [, share]) => total + share, 0);
@@ -84,7 +83,7 @@ const views = new Map(Object.entries({
         return card(
           `${model.name}: cosine ${fixed(sum(all))}`,
           table(["dimension", "share", "top words"], top, ([d, share]) => [dimensionLink(model, d, first[d]), fixed(share), wordLinks(model.topWords(d, first[d]).slice(0, 5))]),
-          note(`${all.length - top.length} more shared dimensions add ${fixed(sum(all) - sum(top))}.`),
+          all.length > top.length ? note(`${all.length - top.length} more shared dimensions add ${fixed(sum(all) - sum(top))}.`) : null,
         );
       });
       return { content: cards(shown), rows };
@@ -100,7 +99,7 @@ const views = new Map(Object.entries({
     async show({ sort, also }) {
       const [sorting, others] = [sort, also].map((list) => list.split(",").map((text) => text.trim()).filter(Boolean));
       const texts = [...sorting, ...others], rows = [["embedding", "dimension", ...texts]];
-      const shown = newestFirst(await loadModels()).map((model) => {
+      const shown = (await loadModels()).map((model) => {
         const vectors = texts.map((text) => model.phrase(text));
         const totals = Array.from({ length: model.dims }, (_, d) => vectors.slice(0, sorting.length).reduce((sum, vector) => sum + (vector?.[d] ?? 0), 0));
         const order = [...totals.keys()].sort((a, b) => totals[b] - totals[a]);

@@ -49,7 +49,7 @@ def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, We
         refinement.step(geometries[-1])
 
     vocabulary = {"meanings": meanings, "endings": endings, "smoothed": once}
-    weights = {name: rows.astype(np.float16) for name, rows in vocabulary.items()}
+    weights: Weights = {name: rows.astype(np.float16) for name, rows in vocabulary.items()}
     weights |= {"to_clusters": to_clusters, "to_targets": to_targets, "familiarities": familiarities}
     weights |= {"centres": centres, "floors": floors, "tops": tops, "starts": starts}
     weights |= {name: np.stack([vars(geometry)[name] for geometry in geometries]) for name in vars(geometries[0])}
