@@ -67,8 +67,8 @@ def dense_flops(stage: str, corpus: Path) -> float:
     return 5 * 6 * 3 * 2 * 300 * float(sum(2 * (owners[d:] == owners[:-d]).sum() * (16 - d) / 15 for d in range(1, 16)))
 
 
-def objective(fit: Path) -> float:
-    base, model = load(WORK / "skipgram.bin", 20_000).matrix, load(fit)
+def objective(vectors: Path, fit: Path) -> float:
+    base, model = load(vectors, 20_000).matrix, load(fit)
     codes, words = dense(model.matrix), unit_rows(base - base.mean(axis=0))
     return float(
         np.square(words - codes @ model.weights["atoms"]).sum(1).mean() / 2 + 0.05 * np.abs(codes).sum(1).mean()
@@ -105,15 +105,18 @@ class Benchmark:
         quality = f"similarity {self._similarity(ours):.3f}; peer {self._similarity(theirs):.3f}"
         self._report(stage, peer, one, two, dense_flops(stage, self._corpus), quality)
 
-    def sparse(self, stage: str) -> None:
-        base, ours, theirs = WORK / "skipgram.bin", WORK / stage, WORK / f"{stage}-peer"
-        if not base.exists():
-            timed(*LUCIDVEC, "train", "skipgram", self._corpus, "--out", base)
+    def _skipgram(self) -> Path:
+        if not (vectors := WORK / "skipgram.bin").exists():
+            timed(*LUCIDVEC, "train", "skipgram", self._corpus, "--out", vectors)
+        return vectors
+
+    def sparse(self, stage: str, vectors: Path | None) -> None:
+        base, ours, theirs = vectors or self._skipgram(), WORK / stage, WORK / f"{stage}-peer"
         one, two = (timed(*LUCIDVEC, "sparsify", stage, base, "--out", ours, "--threads", n).seconds for n in (1, 2))
         peer = timed(*PEER, "spams" if stage == "spowv" else stage, base, theirs)
-        if stage == "spowv":  # 27 ADMM steps of two products each, and 3 passes of statistics
-            quality = f"objective {objective(ours):.4f}; peer {objective(theirs):.4f}"
-            self._report(stage, peer.seconds, one, two, (27 * 2 + 3 * 4.3) * SPARSE_PRODUCT, quality)
+        if stage == "spowv":  # 23 ADMM steps of two products each, and 3 passes of statistics
+            quality = f"objective {objective(base, ours):.4f}; peer {objective(base, theirs):.4f}"
+            self._report(stage, peer.seconds, one, two, (23 * 2 + 3 * 4.3) * SPARSE_PRODUCT, quality)
         else:  # 15 epochs of five products
             self._report(
                 stage, 5000 * float(peer.output), one, two, 15 * 5 * SPARSE_PRODUCT, "peer: one epoch, times 5,000"
@@ -141,7 +144,7 @@ class Benchmark:
 
     def hpo(self, ontology: Path) -> None:
         one, two = (
-            timed(*LUCIDVEC, "score", WORK / "skipgram.bin", "--ontology", ontology, "--no-blend", "--threads", n)
+            timed(*LUCIDVEC, "score", self._skipgram(), "--ontology", ontology, "--no-blend", "--threads", n)
             for n in (1, 2)
         )
         print_row(
@@ -157,8 +160,9 @@ class Benchmark:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES, help="hpo needs skipgram to have run")
+    parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES)
     parser.add_argument("--pairs", nargs="+", type=Path, help="by default SimLex and WordSim")
+    parser.add_argument("--vectors", type=Path, help="for the sparse fits; by default the Skip-gram trained here")
     parser.add_argument("--ontologies", nargs="*", type=Path, default=[], help="besides HPO 2025")
     arguments = parser.parse_args()
     WORK.mkdir(parents=True, exist_ok=True)
@@ -171,8 +175,10 @@ def main() -> None:
         elif stage == "hpo":
             for ontology in (*arguments.ontologies, downloaded("hpo-2025") / "hp.obo"):
                 benchmark.hpo(ontology)
+        elif stage in ("spowv", "spine"):
+            benchmark.sparse(stage, arguments.vectors)
         else:
-            (benchmark.dense if stage in ("skipgram", "glove") else benchmark.sparse)(stage)
+            benchmark.dense(stage)
 
 
 if __name__ == "__main__":
