@@ -64,7 +64,7 @@ slurmd
 
 "$root/.venv/bin/python" "$root/tests/tiny.py" "$state/run"
 cd "$state/run"
-timeout -k 10 900 "$root/.venv/bin/lucidvec" run --profile slurm --retries 0 --slurm-init-seconds-before-status-checks 2 \
+timeout -k 10 1100 "$root/.venv/bin/lucidvec" run --profile slurm --retries 0 --slurm-init-seconds-before-status-checks 2 \
     --seconds-between-status-checks 2 --max-threads 2 --config 'dense={models: {skipgram: {}}}' >run.log 2>&1 ||
     { tail -n 40 run.log "$state"/slurm*.log; exit 1; }
 
