@@ -7,7 +7,6 @@ trap 'rm -rf "$folder"' EXIT
 "$root/.venv/bin/python" "$root/tests/tiny.py" "$folder"
 
 cd "$folder"
-export PIP_COMPILE=false  # most modules are never imported
 "$root/.venv/bin/lucidvec" run --sdm conda --conda-prefix "$root/.snakemake/conda" \
     --config 'dense={models: {skipgram: {}, glove: {backend: glove-python}}}' >run.log 2>&1 ||
     { tail -n 60 run.log; exit 1; }
