@@ -43,3 +43,4 @@ if __name__ == "__main__":
     gc.set_threshold(100_000)  # stages make millions of objects and few cycles
     with explained():
         run(sys.argv[1], sys.argv[2:])
+    gc.freeze()  # spares the last collection, which walks every object of torch or scikit-learn
