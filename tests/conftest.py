@@ -26,6 +26,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """The two longest files first, so that neither worker ends alone."""
+    items.sort(key=lambda item: item.path.name not in ("test_presets.py", "test_workflow.py"))
+
+
 def rows_of(text):
     return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
 

@@ -50,7 +50,7 @@ SlurmctldPidFile=$state/slurmctld.pid
 SlurmdPidFile=$state/slurmd.pid
 SlurmctldLogFile=$state/slurmctld.log
 SlurmdLogFile=$state/slurmd.log
-NodeName=$host NodeAddr=127.0.0.1 CPUs=32 RealMemory=64000 Gres=gpu:1
+NodeName=$host NodeAddr=127.0.0.1 CPUs=32 RealMemory=128000 Gres=gpu:1
 PartitionName=cpu Nodes=$host Default=YES
 PartitionName=gpu Nodes=$host
 END
@@ -64,8 +64,12 @@ slurmd
 
 "$root/.venv/bin/python" "$root/tests/tiny.py" "$state/run"
 cd "$state/run"
+# A submission costs more than a tiny job, so the jobs that read text share one, as do those that score.
+reading=({extract,shuffle,vocabulary,encode,index_encyclopedia,merge_encyclopedia,read_ontology}=reading)
+scoring=(score_{similarity,interpretability,dimensions,classification,blend,phrase_baseline}=scoring)
 timeout -k 10 1100 "$root/.venv/bin/lucidvec" run --profile slurm --retries 0 --slurm-init-seconds-before-status-checks 2 \
-    --seconds-between-status-checks 2 --max-threads 2 --config 'dense={models: {skipgram: {}}}' >run.log 2>&1 ||
+    --seconds-between-status-checks 2 --max-threads 2 --config 'dense={models: {skipgram: {}}}' \
+    --groups "${reading[@]}" "${scoring[@]}" --group-components reading=99 scoring=99 >run.log 2>&1 ||
     { tail -n 40 run.log "$state"/slurm*.log; exit 1; }
 
 grep -q '^spine-skipgram.*is_by_category' results/tables/scores.tsv
