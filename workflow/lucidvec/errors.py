@@ -5,6 +5,16 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+# Optional modules: the setting that needs each, and the extra of lucidvec that installs it.
+OPTIONAL = {
+    "glove": ("`backend: glove-python`", "glove-python"),
+    "pubmed_parser": ("`reader: pubmed-parser`", "pubmed-parser"),
+    "sentence_transformers": ("`phenotypes.transformers`", "transformers"),
+    "spams": ("`backend: spams`", "spams"),
+}
 
 
 class UserError(ValueError):
@@ -16,6 +26,23 @@ def suggest(name: str, known: Iterable[str]) -> str:
     choices = list(known)
     close = get_close_matches(name, choices, n=1)
     return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(choices) or '(none)'}."
+
+
+def not_installed(module: str) -> UserError:
+    """The error for a setting whose optional module is missing."""
+    setting, extra = OPTIONAL[module]
+    return UserError(
+        f"{setting} needs the module {module}, which is not installed. Install lucidvec's `{extra}` extra if this "
+        "platform has a build of it, run with `--sdm conda`, or go back to the default."
+    )
+
+
+def optional_import(module: str) -> Any:
+    """Import one of the `OPTIONAL` modules, or say how to get it."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise not_installed(module) from None
 
 
 @contextmanager
