@@ -14,7 +14,7 @@ from common import LUCIDVEC, print_header, print_row, timed
 from lucidvec.arrays import blocks
 from lucidvec.files import read_lines
 from lucidvec.matching.spelling import Spellings
-from lucidvec.ontology import read_obo
+from lucidvec.terminology.read import read_ontology
 
 WITHHELD_SHARE, TIMED_PHRASES = 0.3, 10_000
 
@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("ontology", type=Path)
     parser.add_argument("vectors", type=Path)
     arguments = parser.parse_args()
-    terms, rng = read_obo(arguments.ontology).terms, random.Random(1)
+    terms, rng = read_ontology(arguments.ontology).terms, random.Random(1)
     names = {term.name.lower() for term in terms}
     synonyms = sorted({s.lower() for term in terms for s in term.synonyms if '"' not in s and "\\" not in s} - names)
     withheld = set(rng.sample(synonyms, int(WITHHELD_SHARE * len(synonyms))))
@@ -40,7 +40,7 @@ def main() -> None:
         first = timed(*command, "--top", 1)
         phrases.write_text("\n".join(f"mild {text}" for text in rng.sample([*synonyms, *sorted(names)], TIMED_PHRASES)))
         seconds = timed(*command).seconds
-        known = [(text, term.id) for term in read_obo(ontology).terms for text in (term.name, *term.synonyms)]
+        known = [(text, term.id) for term in read_ontology(ontology).terms for text in (term.name, *term.synonyms)]
     texts, answers, is_lay = map(np.array, zip(*tests, strict=True))
     rows, spellings = (
         list(csv.DictReader(io.StringIO(first.output), delimiter="\t")),

@@ -11,7 +11,7 @@ from lucidvec.mapping.index import build_index
 from lucidvec.mapping.mapper import Mapper
 from lucidvec.mapping.negation import strip_negation
 from lucidvec.matching.word_vectors import WordVectors
-from lucidvec.ontology import Ontology, Term
+from lucidvec.terminology.ontology import Ontology, Term
 
 
 @pytest.fixture

@@ -22,10 +22,10 @@ from lucidvec.evaluation.ranking import rank_answers, score_ranks
 from lucidvec.matching import wording
 from lucidvec.matching.alignment import align
 from lucidvec.matching.spelling import Spellings
-from lucidvec.ontology import import_ontology, read_obo
 from lucidvec.phenotypes.blend import Blend
 from lucidvec.phenotypes.tasks import Task, make_tasks
 from lucidvec.phenotypes.vectors import SecondOrder, cosine_scorer
+from lucidvec.terminology.read import import_ontology, read_ontology
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -144,12 +144,12 @@ def test_terms_with_no_vector_rank_last_and_a_tie_is_no_first_match():
 
 def test_the_tasks_follow_the_protocol(file):
     text = tiny.obo().replace("name: Small valve\n", 'name: Small valve\nsynonym: "SMALL valve" EXACT []\n')
-    synonym, hypernym = make_tasks(ontology := read_obo(file("o.obo", "\ufeff" + text.replace("\n", "\r\n"))))
+    synonym, hypernym = make_tasks(ontology := read_ontology(file("o.obo", "\ufeff" + text.replace("\n", "\r\n"))))
     assert (len(ontology.terms), len(synonym.queries), len(hypernym.queries)) == (55, 48, 54)
 
 
 def test_hpo_2016_has_the_known_size(reference):
-    assert [len(task.queries) for task in make_tasks(read_obo(reference / "hpo"))] == [7826, 11531]
+    assert [len(task.queries) for task in make_tasks(read_ontology(reference / "hpo"))] == [7826, 11531]
 
 
 @pytest.mark.parametrize(
@@ -165,11 +165,11 @@ def test_hpo_2016_has_the_known_size(reference):
 )
 def test_a_bad_ontology_is_refused(file, text, message):
     with pytest.raises(UserError, match=message):
-        read_obo(file("o.obo", text))
+        read_ontology(file("o.obo", text))
 
 
 def test_spaces_at_the_ends_of_lines_change_no_ontology(file):
-    assert read_obo(file("a.obo", tiny.obo().replace("\n", " \r\n"))) == read_obo(file("b.obo", tiny.obo()))
+    assert read_ontology(file("a.obo", tiny.obo().replace("\n", " \r\n"))) == read_ontology(file("b.obo", tiny.obo()))
 
 
 def test_trigram_cosines_are_scikit_learns():
@@ -203,7 +203,7 @@ def test_variants_meet():
 
 def test_the_blend_scores_no_term_with_weights_that_it_helped_to_choose(file, topical, monkeypatch):
     monkeypatch.setattr("lucidvec.matching.weights.MIN_EXAMPLES", 1)
-    ontology = read_obo(file("o.obo", tiny.obo()))
+    ontology = read_ontology(file("o.obo", tiny.obo()))
     task, blend, first = make_tasks(ontology)[0], Blend(topical, ontology.names, None, 1), np.arange(1)
     blend.learn(task, 1)
     assert (rank_answers(task, blend, 1) == 1).mean() > 0.9

@@ -18,7 +18,7 @@ rule read_ontology:
         settings=plan.settings,
         code=plan.code("ontology"),
     shell:
-        "python -m lucidvec.step ontology.import_ontology --source {input.source:q} --out {output:q}"
+        "python -m lucidvec.step terminology.read.import_ontology --source {input.source:q} --out {output:q}"
         " --with {params.settings:q} 2> {log:q}"
 
 

@@ -11,8 +11,8 @@ from lucidvec.archives import members
 from lucidvec.categories.settings import CategoryReading
 from lucidvec.errors import UserError
 from lucidvec.files import files_in, reading, text_lines
-from lucidvec.mesh import read_descriptors
 from lucidvec.tables import read_categories
+from lucidvec.terminology.mesh import read_descriptors
 
 Labelled = Iterator[tuple[str, str]]
 _FIRST_LINES = {

@@ -165,9 +165,9 @@ def score(
         scores += score_classification(model, *task) + score_baselines(*task)
     for path in ontology or []:
         from lucidvec.evaluation.phenotypes import label, score_vectors
-        from lucidvec.ontology import read_obo
+        from lucidvec.terminology.read import read_ontology
 
-        terms = read_obo(path)
+        terms = read_ontology(path)
         dataset = label(plain_stem(path), terms)
         scores += score_vectors(model, terms, dataset, threads)
         if blend:

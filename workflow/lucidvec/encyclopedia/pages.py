@@ -13,7 +13,7 @@ from lucidvec.archives import members
 from lucidvec.corpus.prose import medline_abstracts
 from lucidvec.errors import UserError
 from lucidvec.files import text_lines
-from lucidvec.mesh import read_descriptors
+from lucidvec.terminology.mesh import read_descriptors
 
 _NOT_PROSE = re.compile(
     r"<!--.*?-->|<ref\b[^>]*/>|<(ref|math|gallery|chem|timeline)\b[^>]*>.*?</\1>|^\{\|.*?^\|\}", re.S | re.M | re.I

@@ -12,8 +12,8 @@ from lucidvec.encyclopedia.index import Index
 from lucidvec.encyclopedia.linker import Linked, link
 from lucidvec.encyclopedia.settings import Babelfy
 from lucidvec.encyclopedia.specificity import most_specific
-from lucidvec.ontology import Ontology
 from lucidvec.progress import say, track
+from lucidvec.terminology.ontology import Ontology
 from lucidvec.tokenise import STOP_WORDS
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lucidvec.archives import members
 from lucidvec.corpus.prose import medline_abstracts
-from lucidvec.mesh import read_descriptors
 from lucidvec.tables import write_table
+from lucidvec.terminology.mesh import read_descriptors
 
 CLASSES = 5
 GENERAL_BRANCHES = {"C22", "C23"}  # animal diseases, and signs and symptoms, cut across the others

@@ -6,9 +6,9 @@ from typing import Any
 from lucidvec.embedding import Embedding, load, provenance, save
 from lucidvec.evaluation.ranking import rank_answers, score_ranks
 from lucidvec.evaluation.scores import Measure, Score, write_scores
-from lucidvec.ontology import Ontology
 from lucidvec.phenotypes.tasks import Scorer, make_tasks
 from lucidvec.phenotypes.vectors import Encoder, SecondOrder, cosine_scorer
+from lucidvec.terminology.ontology import Ontology
 
 
 def label(name: str, ontology: Ontology) -> str:

@@ -8,10 +8,10 @@ from lucidvec.embedding import Embedding, load
 from lucidvec.errors import UserError
 from lucidvec.evaluation.phenotypes import label, score_tasks
 from lucidvec.evaluation.scores import Score, write_scores
-from lucidvec.ontology import Ontology
 from lucidvec.phenotypes.blend import Blend, trigram_scorer
 from lucidvec.phenotypes.tasks import Scorer, make_tasks
 from lucidvec.phenotypes.vectors import SecondOrder, cosine_scorer
+from lucidvec.terminology.ontology import Ontology
 
 
 def score_blend(

@@ -14,8 +14,8 @@ from lucidvec.files import atomic, checksum, fingerprint, only_file
 from lucidvec.mapping.index import build_index
 from lucidvec.mapping.mapper import Mapper
 from lucidvec.matching.word_vectors import MAX_WORDS, WordVectors
-from lucidvec.ontology import read_obo
 from lucidvec.progress import say
+from lucidvec.terminology.read import read_ontology
 
 
 def cached_mapper(ontology: Path, vectors: Path, threads: int) -> Mapper:
@@ -25,7 +25,7 @@ def cached_mapper(ontology: Path, vectors: Path, threads: int) -> Mapper:
     with suppress(OSError, EOFError, pickle.UnpicklingError), file.open("rb") as stream:
         stored: Mapper = pickle.load(stream)
         return stored
-    word_vectors, terms = WordVectors(load(vectors, MAX_WORDS)), read_obo(ontology)
+    word_vectors, terms = WordVectors(load(vectors, MAX_WORDS)), read_ontology(ontology)
     say(f"building the index of {len(terms.terms):,} terms")
     mapper = Mapper(build_index(terms, word_vectors, threads))
     try:

@@ -10,8 +10,8 @@ from lucidvec.mapping.ranking import UNFITTED_CALIBRATION, rank
 from lucidvec.mapping.retriever import PRIOR, Candidates, Retriever
 from lucidvec.matching.weights import Example, learn_weights
 from lucidvec.matching.word_vectors import WordVectors
-from lucidvec.ontology import Ontology, Term
 from lucidvec.progress import say
+from lucidvec.terminology.ontology import Ontology, Term
 from lucidvec.threads import in_blas_threads
 
 MAX_PRACTICE, MIN_PRACTICE = 5000, 200

@@ -8,7 +8,7 @@ import numpy as np
 from lucidvec.arrays import Array
 from lucidvec.matching.matcher import SIGNALS, Equivalents, Matcher, Phrases, align_row
 from lucidvec.matching.word_vectors import WordVectors
-from lucidvec.ontology import Term
+from lucidvec.terminology.ontology import Term
 
 SHORTLIST = 80
 # After the matcher's: how well all of a term's wordings and its definition cover the phrase, and what the wording is.

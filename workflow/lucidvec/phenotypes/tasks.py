@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from lucidvec.arrays import Array
-from lucidvec.ontology import Ontology
+from lucidvec.terminology.ontology import Ontology
 
 
 @dataclass

@@ -9,10 +9,10 @@ import pandas as pd
 
 from lucidvec.embedding import Embedding, load
 from lucidvec.files import read_json
-from lucidvec.ontology import Ontology
 from lucidvec.report.manifest import Manifest, TermLists
 from lucidvec.report.view import View
 from lucidvec.tables import write_table
+from lucidvec.terminology.ontology import Ontology
 
 TOP_WORDS, NEAREST_TERMS, REPRESENTATIVE_WORDS = 5, 3, 25
 

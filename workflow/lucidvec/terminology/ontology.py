@@ -62,7 +62,7 @@ class Ontology:
         return cls(stored["release"], [Term(**fields) for fields in stored["terms"]])
 
 
-def read_obo(source: Path) -> Ontology:
+def read_ontology(source: Path) -> Ontology:
     from pronto.ontology import Ontology as Parser
 
     path = only_file(source)
@@ -109,4 +109,4 @@ def _term(term: Any, terms: dict[str, Any], path: Path) -> Term:
 
 def import_ontology(source: Path, out: Path) -> None:
     """Parse once, for the many jobs that need the terms."""
-    read_obo(source).write(out)
+    read_ontology(source).write(out)

@@ -1,0 +1,1 @@
+"""Ontologies and MeSH, read from the formats in which they are published."""
