@@ -13,5 +13,5 @@ dependencies:
       - xopen==2.1.0
       - numba==0.68.1
       - scikit-learn==1.9.1
-      - spams-bin==2.6.14
+      - spams-bin==2.6.14 ; sys_platform == 'linux' and platform_machine == 'x86_64'
       - torch==2.13.0

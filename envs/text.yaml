@@ -19,3 +19,4 @@ dependencies:
       - lxml==6.2.1
       - mwparserfromhell==0.7.2
       - sentencex==1.0.32
+      - pubmed_parser==0.5.1

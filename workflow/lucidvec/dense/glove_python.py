@@ -17,7 +17,7 @@ def main(vocabulary: str, out: str, arguments: str, threads: str, *shards: str) 
     try:
         from glove import Corpus, Glove
     except ImportError:
-        sys.exit("error: glove-python is not installed. Run with `--sdm conda`, or install lucidvec's `peers` extra.")
+        sys.exit("error: glove-python is not installed. Run with `--sdm conda`, or install the `glove-python` extra.")
 
     settings, seed = (json.loads(arguments)[key] for key in ("settings", "seed"))
     with open(vocabulary, encoding="utf-8") as lines:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from lucidvec.embedding import Embedding, load
-from lucidvec.errors import UserError
+from lucidvec.errors import UserError, optional_import
 from lucidvec.evaluation.phenotypes import label, score_tasks
 from lucidvec.evaluation.scores import Score, write_scores
 from lucidvec.phenotypes.blend import Blend, trigram_scorer
@@ -67,12 +67,9 @@ def _random_scorer(terms: int, seed: int) -> Scorer:
 
 
 def _transformer_scorer(model: str, ontology: Ontology) -> Scorer:
+    library = optional_import("sentence_transformers")
     try:
-        from sentence_transformers import SentenceTransformer
-
-        encoded = SentenceTransformer(model).encode(ontology.phrases, batch_size=256)
-    except ImportError:
-        raise UserError("phenotypes.transformers needs lucidvec's `transformers` extra. Install it.") from None
+        encoded = library.SentenceTransformer(model).encode(ontology.phrases, batch_size=256)
     except OSError as error:
         raise UserError(f"the model {model} could not be loaded ({error}). Check its name or folder.") from None
     vectors = dict(zip(ontology.phrases, encoded, strict=True))

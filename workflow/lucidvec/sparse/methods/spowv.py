@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from lucidvec.arrays import Array
+from lucidvec.errors import optional_import
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 
 
@@ -50,8 +51,7 @@ def encode(vectors: Array, settings: Settings, weights: Weights) -> Array:
 
 
 def _fit_with_spams(vectors: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
-    import spams
-
+    spams = optional_import("spams")
     columns, batch = np.asfortranarray(vectors.T), min(512, len(vectors))
     shared = {"lambda1": settings.penalty, "numThreads": context.threads}
     start = vectors[
