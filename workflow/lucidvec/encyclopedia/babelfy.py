@@ -59,9 +59,10 @@ class BabelfyLinker:
         reply = self._client.json(url, parameters | {"key": os.environ[KEY_VARIABLE]}, accept=(400, 401, 403))
         if isinstance(reply, dict) and "message" in reply:
             (kept,) = self._cache.execute("SELECT count(*) FROM replies").fetchone()
+            message = str(reply["message"]).replace(os.environ[KEY_VARIABLE], "(the key)")[:500]
             raise UserError(
-                f"BabelNet's daily quota is spent, or {KEY_VARIABLE} is wrong (it answers both alike). "
-                f"{kept:,} replies are cached: run again tomorrow to go on."
+                f'{url} answered: "{message}" '
+                f"The {kept:,} replies so far are cached, so a later run goes on from here."
             )
         self._cache.execute("INSERT OR REPLACE INTO replies VALUES (?, ?)", (request, json.dumps(reply)))
         return reply

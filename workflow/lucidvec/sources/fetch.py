@@ -13,7 +13,7 @@ from typing import Any
 from lucidvec.errors import UserError
 from lucidvec.files import checksum, copy_folder, files_in, only_file, read_json, reading, write_json
 from lucidvec.sources import listings, pmc
-from lucidvec.sources.http import Client, checksum_fault
+from lucidvec.sources.http import Client, Digests, NotFoundError, checksum_fault
 from lucidvec.sources.settings import (
     Checked,
     Hpo,
@@ -71,8 +71,7 @@ def download(source: Single, out: Path, record: Path) -> None:
     elif isinstance(source, Umls):
         origin = _download_umls(source, client, out, _partials(record))
     else:
-        origin = _address(source)
-        client.download(origin, out / _file_name(origin), _partials(record), _digests(source))
+        origin = _download_first_found(_addresses(source), client, out, _partials(record), _digests(source))
     _record(record, out, origin=origin.partition("?")[0])
 
 
@@ -80,21 +79,42 @@ def _file_name(url: str) -> str:
     return PurePosixPath(url.partition("?")[0]).name.lstrip(".") or "download"
 
 
-def _address(source: Url | Hpo | Ncit) -> str:
+def _addresses(source: Url | Hpo | Ncit) -> list[str]:
+    """The places where a source's file may lie, likeliest first."""
     if isinstance(source, Url):
-        return source.url
+        return [source.url]
+    url, version = source.url, source.version
     if isinstance(source, Hpo):
-        return (
-            f"{source.url}/hp.obo"
-            if source.version == "latest"
-            else f"{source.url}/hp/releases/{source.version}/hp.obo"
-        )
-    return f"{source.url}/Thesaurus{'' if source.version == 'latest' else '_' + source.version}.FLAT.zip"
+        return [f"{url}/hp.obo" if version == "latest" else f"{url}/hp/releases/{version}/hp.obo"]
+    if version == "latest":
+        return [f"{url}/Thesaurus.FLAT.zip"]
+    # NCI files a release in its archive, and later moves it into a folder for its year.
+    name = f"Thesaurus_{version}.FLAT.zip"
+    by_year = f"{url}/archive/20{version[:2]}/{version}_Release"
+    return [
+        f"{url}/archive/{version}_Release/{name}",
+        f"{by_year}/{name}",
+        f"{by_year}/Thesaurus.FLAT.zip",
+        f"{url}/{name}",
+    ]
+
+
+def _download_first_found(addresses: list[str], client: Client, out: Path, partials: Path, digests: Digests) -> str:
+    """Download from the first address that has the file, and return that address."""
+    name, errors = _file_name(addresses[0]), []
+    for address in addresses:
+        try:
+            client.download(address, out / name, partials, digests)
+        except NotFoundError as error:
+            errors.append(error)
+        else:
+            return address
+    raise errors[0]
 
 
 def _pip_download(requirement: str, folder: Path) -> None:
     """pip honours the user's own index settings, and runs no code of a wheel."""
-    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--ignore-requires-python"]
     if subprocess.run([*command, "--dest", str(folder), requirement], stdout=sys.stderr).returncode:
         raise UserError(f"pip could not download {requirement}. Check the network, or put the wheel in sources.mirror.")
 

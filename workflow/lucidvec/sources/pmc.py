@@ -134,6 +134,8 @@ def _fetch_best_version(client: Client, item: str, source: Pmc, folder: Path) ->
             entry |= {"article": name, "licence": facts.get("license_code") or ""}
             if facts.get("is_retracted"):
                 return entry | {"status": "retracted"}
+            if facts.get("is_historical_ocr"):  # its body is one block of raw OCR, with no paragraphs
+                return entry | {"status": "scanned"}
             if not (facts.get("is_pmc_openaccess") and facts.get("xml_url")):
                 entry["status"] = "not open access"
                 continue
