@@ -1,5 +1,7 @@
 """Arguments that several commands take."""
 
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -7,12 +9,14 @@ import typer
 
 from lucidvec import threads
 from lucidvec.errors import UserError, suggest
+from lucidvec.io.ownership import output
 from lucidvec.settings import Settings, parse_assignments, validate
 
 Vectors = Annotated[Path, typer.Argument(help="A stored embedding, or a word2vec, GloVe or fastText .vec file.")]
 Out = Annotated[Path, typer.Option(help="x.bin and x.txt are word2vec formats; any other name is a stored embedding.")]
 Set = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting, as in the config.")]
 Threads = Annotated[int | None, typer.Option("--threads", min=1, help="By default, all cores.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that lucidvec did not write, but never an input.")]
 Model = TypeVar("Model", bound=Settings)
 
 
@@ -20,6 +24,23 @@ def use_threads(asked: int | None) -> int:
     count = asked or threads.available()
     threads.limit(count)
     return count
+
+
+def embedding_output(out: Path, inputs: Iterable[Path | None], force: bool) -> AbstractContextManager[Path]:
+    """Claim `--out` for an embedding, and give the path to save it at."""
+    from lucidvec.embedding.store import saved_files
+
+    return output(out, saved_files(out), inputs, force)
+
+
+def table_output(out: Path | None, inputs: Iterable[Path], force: bool) -> AbstractContextManager[Path | None]:
+    """Claim the name given for a table, if any, and give the path to write it at."""
+    from lucidvec.tables.write import check_table_name
+
+    if out is None:
+        return nullcontext()
+    check_table_name(out)
+    return output(out, inputs=inputs, force=force)
 
 
 class Assignments:

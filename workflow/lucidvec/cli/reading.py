@@ -5,8 +5,19 @@ from typing import Annotated, Literal
 
 import typer
 
-from lucidvec.cli.options import Assignments, Out, Set, Threads, Vectors, use_threads
+from lucidvec.cli.options import (
+    Assignments,
+    Force,
+    Out,
+    Set,
+    Threads,
+    Vectors,
+    embedding_output,
+    table_output,
+    use_threads,
+)
 from lucidvec.errors import UserError
+from lucidvec.io.ownership import output
 from lucidvec.settings import Layout
 
 app = typer.Typer()
@@ -45,27 +56,26 @@ def why(first: str, second: str, vectors: Chosen = None, top: Top = 5) -> None:
 @app.command("map")
 def map_(
     phrases: Phrases,
-    ontology: Annotated[Path, typer.Option(help="HPO, or any OBO file.")],
+    ontology: Annotated[Path, typer.Option(help="HPO or another ontology: OBO, JSON, OWL, MeSH or a table.")],
     vectors: Annotated[Path, typer.Option(help="Dense word vectors.")],
     column: Annotated[str | None, typer.Option(help="The header or number of the column of phrases.")] = None,
     top: Top = 5,
     branch: Annotated[str | None, typer.Option(help="Keep to the terms under this id, such as HP:0000118.")] = None,
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Below this confidence a phrase has no match.")] = 0.25,
-    out: Annotated[
-        Path | None, typer.Option(help="Write a .xlsx, .csv or .tsv that is safe to open, and print nothing.")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Write .xlsx, .csv, .tsv or .json, and print nothing.")] = None,
     set_: Set = None,
     threads: Threads = None,
+    force: Force = False,
 ) -> None:
     """Rank an ontology's terms for each phrase. The first use of an ontology builds its index, and caches it."""
     threads = use_threads(threads)
     from lucidvec.mapping.table import map_table
     from lucidvec.tables import read_phrases, write_table
 
-    if out and out.resolve() == phrases.resolve():
-        raise UserError(f"--out would overwrite {phrases}. Choose another name.")
-    table = read_phrases(phrases, Assignments(set_, Layout)(Layout, columns=[column] if column else None))
-    write_table(*map_table(table, ontology, vectors, top, branch, threshold, threads), out)
+    layout = Assignments(set_, Layout)(Layout, columns=[column] if column else None)
+    with table_output(out, [phrases, ontology, vectors], force) as draft:
+        table = read_phrases(phrases, layout)
+        write_table(*map_table(table, ontology, vectors, top, branch, threshold, threads), draft)
 
 
 @app.command()
@@ -75,6 +85,7 @@ def encode(
     vectors: Annotated[Path, typer.Option(help="The dense vectors that it was fitted on, with all their words.")],
     out: Out,
     set_: Set = None,
+    force: Force = False,
 ) -> None:
     """Encode further words, or phrases, with a fitted sparse model."""
     from lucidvec.embedding import Embedding, load, save
@@ -82,11 +93,13 @@ def encode(
     from lucidvec.sparse import fit
     from lucidvec.tables import read_phrases
 
-    cells = (cells[0] for _, cells in read_phrases(phrases, Assignments(set_, Layout)(Layout)).records())
-    texts, fitted = list(dict.fromkeys(" ".join(text.split()) for text in cells if text)), load(model)
-    codes = fit.encode(fitted, load(vectors), texts)
-    say(f"{(~codes.any(axis=1)).sum()} of {len(texts)} have a code of zeros: no known word, or no active dimension")
-    save(Embedding(texts, codes, {"method": "encoded", "tokeniser": fitted.tokeniser}), out)
+    with embedding_output(out, [model, phrases, vectors], force) as draft:
+        table = read_phrases(phrases, Assignments(set_, Layout)(Layout))
+        texts = list(dict.fromkeys(" ".join(text.split()) for _, (text, *_) in table.records() if text))
+        fitted = load(model)
+        codes = fit.encode(fitted, load(vectors), texts)
+        say(f"{(~codes.any(axis=1)).sum()} of {len(texts)} have a code of zeros: no known word, or no active dimension")
+        save(Embedding(texts, codes, {"method": "encoded", "tokeniser": fitted.tokeniser}), draft)
 
 
 @app.command()
@@ -95,10 +108,12 @@ def export(
     format_: Annotated[
         Literal["text", "binary", "scipy", "projector"], typer.Option("--format", help="The first two are word2vec's.")
     ],
-    out: Annotated[Path, typer.Option(help="A file; or for scipy and projector, a new folder.")],
+    out: Annotated[Path, typer.Option(help="A file; or for scipy and projector, a folder.")],
+    force: Force = False,
 ) -> None:
     """Write an embedding for other tools."""
     from lucidvec.embedding import load
     from lucidvec.query import export as exporting
 
-    exporting.export(load(vectors), format_, out)
+    with output(out, exporting.FOLDER_FORMATS.get(format_), [vectors], force) as draft:
+        exporting.export(load(vectors), format_, draft)

@@ -7,7 +7,17 @@ from typing import Annotated, Literal
 import typer
 from pydantic import Field
 
-from lucidvec.cli.options import Assignments, Out, Set, Threads, Vectors, use_threads
+from lucidvec.cli.options import (
+    Assignments,
+    Force,
+    Out,
+    Set,
+    Threads,
+    Vectors,
+    embedding_output,
+    table_output,
+    use_threads,
+)
 from lucidvec.errors import UserError
 from lucidvec.settings import Seed, Settings
 from lucidvec.tokenise import Tokeniser
@@ -54,23 +64,17 @@ def train(
     out: Out,
     set_: Set = None,
     threads: Threads = None,
+    force: Force = False,
 ) -> None:
     """Train a dense embedding."""
     threads = use_threads(threads)
     from lucidvec.dense.from_text import train_from_text
     from lucidvec.dense.settings import Glove, Skipgram
-    from lucidvec.embedding.store import check_destination
 
     given = Assignments(set_, Skipgram if method == "skipgram" else Glove, Seeded, Tokenised)
-    check_destination(out)
-    train_from_text(
-        corpus,
-        out,
-        given(Skipgram) if method == "skipgram" else given(Glove),
-        given(Seeded).seed,
-        given(Tokenised).tokeniser,
-        threads,
-    )
+    settings = given(Skipgram) if method == "skipgram" else given(Glove)
+    with embedding_output(out, [corpus], force) as draft:
+        train_from_text(corpus, draft, settings, given(Seeded).seed, given(Tokenised).tokeniser, threads)
 
 
 @app.command()
@@ -81,13 +85,13 @@ def sparsify(
     set_: Set = None,
     threads: Threads = None,
     categories: Annotated[Path | None, typer.Option(help="Categories, for the guided method.")] = None,
+    force: Force = False,
 ) -> None:
     """Fit a sparse embedding to the 20,000 most frequent words (`--set words=N`). A GPU is used if there is one."""
     threads = use_threads(threads)
     from lucidvec.categories.build import build_groups
     from lucidvec.categories.settings import CategoryReading
     from lucidvec.embedding import load, save
-    from lucidvec.embedding.store import check_destination
     from lucidvec.sparse import methods
     from lucidvec.sparse.fit import fit_embedding
     from lucidvec.sparse.methods.base import Context
@@ -95,13 +99,14 @@ def sparsify(
 
     name, settings = methods.resolve(method), methods.method(method).Settings
     given = Assignments(set_, settings, Seeded, Frequent, *([CategoryReading] if categories else []))
-    check_destination(out)
-    base = load(vectors, given(Frequent, words=WORDS).words)
-    groups = build_groups(categories, base, given(CategoryReading)) if categories else {}
-    fitted = fit_embedding(name, base, vectors, given(settings), Context(given(Seeded).seed, threads, gpu=True), groups)
-    if collapse := fitted.metadata["health"]["collapse"]:
-        raise UserError(f"the fit collapsed, so nothing was written: {collapse} (with --set).")
-    save(fitted, out)
+    with embedding_output(out, [vectors, categories], force) as draft:
+        base = load(vectors, given(Frequent, words=WORDS).words)
+        groups = build_groups(categories, base, given(CategoryReading)) if categories else {}
+        context = Context(given(Seeded).seed, threads, gpu=True)
+        fitted = fit_embedding(name, base, vectors, given(settings), context, groups)
+        if collapse := fitted.metadata["health"]["collapse"]:
+            raise UserError(f"the fit collapsed, so nothing was written: {collapse} (with --set).")
+        save(fitted, draft)
 
 
 @app.command()
@@ -112,6 +117,7 @@ def categories(
     vocabulary: Annotated[Path, typer.Option(help="The vectors whose words may be members.")],
     set_: Set = None,
     account: Annotated[Path | None, typer.Option(help="A table to write of what was kept and dropped.")] = None,
+    force: Force = False,
 ) -> None:
     """Print the categories that have a useful number of words in a vocabulary."""
     from lucidvec.categories.build import build_groups
@@ -120,7 +126,8 @@ def categories(
     from lucidvec.tables import write_table
 
     given = Assignments(set_, CategoryReading, Frequent)
-    groups = build_groups(source, load(vocabulary, given(Frequent).words), given(CategoryReading), account)
+    with table_output(account, [source, vocabulary], force) as draft:
+        groups = build_groups(source, load(vocabulary, given(Frequent).words), given(CategoryReading), draft)
     write_table(["category", "word"], [(name, word) for name, words in groups.items() for word in words])
 
 
@@ -130,7 +137,7 @@ def score(
     pairs: Annotated[Files, typer.Option(help="Word pairs with ratings.")] = None,
     categories: Annotated[Files, typer.Option(help="Categories of words.")] = None,
     texts: Annotated[Files, typer.Option(help="Labelled texts.")] = None,
-    ontology: Annotated[Files, typer.Option(help="An OBO file.")] = None,
+    ontology: Annotated[Files, typer.Option(help="An ontology: OBO, JSON, OWL, MeSH or a table.")] = None,
     blend: Annotated[bool, typer.Option(help="On an ontology, also score the blend and trigrams.")] = True,
     set_: Set = None,
     threads: Threads = None,

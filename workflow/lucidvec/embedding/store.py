@@ -13,11 +13,13 @@ from scipy import sparse
 from lucidvec.embedding.core import Embedding
 from lucidvec.embedding.word2vec import read_vectors, write_word2vec
 from lucidvec.errors import UserError
-from lucidvec.files import atomic, checksum, only_file, plain_suffix, read_json, write_json, write_lines
+from lucidvec.files import checksum, only_file, plain_suffix, read_json, write_json, write_lines
+from lucidvec.io.ownership import output
 from lucidvec.version import VERSION
 
 FORMAT_VERSION = 1
 DESCRIPTION = "embedding.json"
+FILES = (DESCRIPTION, "words.txt", "vectors.npy", "vectors.npz", "weights.npz")
 LIBRARIES = {name: name for name in ("numpy", "scipy", "numba", "torch", "gensim")} | {
     "sklearn": "scikit-learn",
     "spams": "spams-bin",
@@ -57,34 +59,35 @@ def is_word2vec_name(path: Path) -> bool:
     return plain_suffix(path) in (".bin", ".txt", ".vec")
 
 
-def check_destination(path: Path) -> None:
-    """Refuse, before any work is done, a name whose present content saving would destroy."""
-    if is_word2vec_name(path):
-        taken = path.is_dir()
-    else:
-        taken = path.is_file() or (path.is_dir() and any(path.iterdir()) and not (path / DESCRIPTION).exists())
-    if taken:
-        raise UserError(f"{path} exists and is not an embedding. Choose another name.")
+def saved_files(path: Path) -> tuple[str, ...] | None:
+    """The files that saving under this name may write in a folder; None where it writes one word2vec file."""
+    return None if is_word2vec_name(path) else FILES
 
 
-def save(embedding: Embedding, path: str | Path) -> None:
-    """Write word2vec binary (`.bin`) or text (`.txt`, `.vec`), or under any other name a stored embedding."""
+def save(embedding: Embedding, path: str | Path, force: bool = False) -> None:
+    """Write word2vec binary (`.bin`) or text (`.txt`, `.vec`), or under any other name a stored embedding.
+
+    Only what lucidvec wrote is replaced, unless `force` is given. Other files in a model's folder stay.
+    """
     path = Path(path)
-    check_destination(path)
-    if is_word2vec_name(path):
-        with atomic(path) as draft:
+    with output(path, saved_files(path), force=force) as draft:
+        if is_word2vec_name(path):
             write_word2vec(embedding, draft, binary=plain_suffix(path) == ".bin")
-        return
-    with atomic(path, folder=True) as draft:
-        write_lines(draft / "words.txt", embedding.words)
-        if sparse.issparse(embedding.matrix):
-            sparse.save_npz(draft / "vectors.npz", embedding.matrix, compressed=False)
         else:
-            np.save(draft / "vectors.npy", np.ascontiguousarray(embedding.matrix, dtype=np.float32))
-        if embedding.weights:
-            np.savez(draft / "weights.npz", allow_pickle=False, **embedding.weights)
-        fixed = {"format_version": FORMAT_VERSION, "tokeniser": embedding.tokeniser}
-        write_json(draft / DESCRIPTION, fixed | embedding.metadata | fixed)
+            _write_folder(embedding, draft)
+
+
+def _write_folder(embedding: Embedding, folder: Path) -> None:
+    folder.mkdir()
+    write_lines(folder / "words.txt", embedding.words)
+    if sparse.issparse(embedding.matrix):
+        sparse.save_npz(folder / "vectors.npz", embedding.matrix, compressed=False)
+    else:
+        np.save(folder / "vectors.npy", np.ascontiguousarray(embedding.matrix, dtype=np.float32))
+    if embedding.weights:
+        np.savez(folder / "weights.npz", allow_pickle=False, **embedding.weights)
+    fixed = {"format_version": FORMAT_VERSION, "tokeniser": embedding.tokeniser}
+    write_json(folder / DESCRIPTION, fixed | embedding.metadata | fixed)
 
 
 def provenance(settings: dict[str, Any], inputs: Iterable[Path]) -> dict[str, Any]:

@@ -8,11 +8,16 @@ import pandas as pd
 
 from lucidvec.tables import write_table
 
-_MARKDOWN = re.compile(r"[\\`*|<>$~]|\[(?=[^\]]*\][(\[])|(?<!\w)_|_(?!\w)")
+_MARKDOWN = re.compile(r"[\\`*|<>$~&]|\[(?=[^\]]*\][(\[])|(?<!\w)_|_(?!\w)")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "†": r"$\dagger$", "–": "--", "[": "{[}", "]": "{]}",
 }  # fmt: skip
+
+
+def _as_markdown(text: str) -> str:
+    """Escape text so that none of it is taken for Markdown, HTML or mathematics."""
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 @dataclass
@@ -31,7 +36,7 @@ class View:
         )
 
     def markdown(self) -> str:
-        lines = [[_MARKDOWN.sub(r"\\\g<0>", cell) for cell in row] for row in (self.header, *self.rows)]
+        lines = [[_as_markdown(cell) for cell in row] for row in (self.header, *self.rows)]
         lines.insert(1, ["---"] * len(self.header))
         return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
@@ -53,7 +58,6 @@ class View:
 
     def write(self, folder: Path) -> None:
         write_table(self.header, self.rows, folder / f"{self.name}.tsv")
-        (folder / f"{self.name}.md").write_text(
-            f"**{self.title}**\n\n{self.markdown()}\n{self.note}\n", encoding="utf-8"
-        )
+        page = f"**{_as_markdown(self.title)}**\n\n{self.markdown()}\n{_as_markdown(self.note)}\n"
+        (folder / f"{self.name}.md").write_text(page, encoding="utf-8")
         (folder / f"{self.name}.tex").write_text(self.latex(), encoding="utf-8")

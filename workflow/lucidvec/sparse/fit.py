@@ -46,6 +46,10 @@ def encode_vectors(name: str, vectors: Array, settings: MethodSettings, weights:
 
 def encode(model: Embedding, base: Embedding, texts: Sequence[str]) -> Array:
     """Codes for any words or phrases that `base`, the dense embedding that `model` was fitted on, has vectors for."""
+    if not (isinstance(model, Embedding) and isinstance(base, Embedding)):
+        raise UserError("`encode` takes two embeddings, as `lucidvec.load` gives them. For an array, use SparseCoder.")
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
+        raise UserError("`encode` takes a list of words or phrases. For an array of vectors, use SparseCoder.")
     if "input_mean" not in model.weights:
         raise UserError("this embedding has no fitted model. Use a folder that `lucidvec sparsify` or a run stored.")
     shared = [row for row in base.rows(model.words) if row >= 0]

@@ -1,13 +1,15 @@
 """The `sparse` section. Each method's own settings stand in its module."""
 
 from itertools import product
+from math import prod
 from typing import Any
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from lucidvec.settings import Name, Settings
 
 WORDS = 20_000
+MAX_GRID_POINTS = 1000
 
 
 class MethodEntry(Settings):
@@ -19,6 +21,13 @@ class MethodEntry(Settings):
     bases: list[Name] | None = Field(None, description="Dense models to fit it on; by default those of the section.")
     grid: dict[str, list[Any]] = Field({}, description="Values to try for settings. The most coherent fit is kept.")
     gpu: bool | None = Field(None, description="Whether its jobs ask for a GPU; by default only SPINE's do.")
+
+    @field_validator("grid")
+    @classmethod
+    def _within_limit(cls, grid: dict[str, list[Any]]) -> dict[str, list[Any]]:
+        if (count := prod(map(len, grid.values()))) > MAX_GRID_POINTS:
+            raise ValueError(f"{count:,} points are past the limit of {MAX_GRID_POINTS:,}. Try fewer values.")
+        return grid
 
     def points(self) -> list[dict[str, Any]]:
         varied = sorted(self.grid)
