@@ -1,4 +1,5 @@
 import itertools
+import pickle
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from openpyxl import load_workbook
 import tiny
 from conftest import rows_of
 from lucidvec import UserError
+from lucidvec.mapping.cache import cached_mapper
 from lucidvec.mapping.index import build_index
 from lucidvec.mapping.mapper import Mapper
 from lucidvec.mapping.negation import strip_negation
@@ -57,6 +59,79 @@ def test_a_branch_is_kept_to(mapped, file):
         mapped(file("p.txt", "small valve"), "--branch", "T:77")
     with pytest.raises(UserError, match="line 1: the phrase is past the limit"):
         mapped(file("p.txt", "long " * 999))
+
+
+SCOPED = """
+[Term]
+id: T:20
+name: Tachycardia
+alt_id: T:21
+synonym: "Racing heart" EXACT []
+is_a: T:100
+
+[Term]
+id: T:10
+name: Palpitations
+synonym: "Racing heart" RELATED []
+synonym: "Tachycardias" NARROW []
+synonym: "Flutter" BROAD []
+
+[Term]
+id: T:30
+is_obsolete: true
+replaced_by: T:21
+"""
+
+
+@pytest.fixture
+def scoped(cli, file, vectors):
+    ontology = file("o.obo", tiny.obo() + SCOPED)
+    return lambda text, *options: rows_of(
+        cli("map", file("p.txt", text), "--ontology", ontology, "--vectors", vectors, "--top", 2, *options)
+    )
+
+
+@pytest.mark.parametrize("phrase", ["racing heart", "tachycardias"])
+def test_a_name_or_exact_synonym_outranks_other_synonyms(scoped, phrase):
+    assert [(row["id"], float(row["score"])) for row in scoped(phrase)] == [("T:20", 1), ("T:10", 0)]
+
+
+def test_an_inexact_synonym_matches_with_less_confidence(scoped):
+    first, second = scoped("flutter")
+    assert (first["id"], first["no_match"], first["explanation"]) == ("T:10", "false", "flutter [broad synonym]")
+    assert float(second["score"]) < float(first["score"]) < 1
+
+
+def test_ids_resolve_as_phrases_and_as_branches(scoped):
+    rows = scoped("T:20\nt_21\nT:30\nT:999\nT:4444")
+    assert [(row["id"], row["no_match"]) for row in rows] == [("T:20", "false")] * 3 + [("", "true")] * 2
+    rows = scoped("small valve\nT:10", "--branch", "t_30")
+    assert [row["id"] for row in rows] == ["T:20", ""]
+
+
+def test_the_cache_gives_the_same_answers_and_a_bad_one_is_rebuilt(file, vectors, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("lucidvec.mapping.cache.user_cache_path", lambda _: tmp_path / "cache")
+
+    def answers_and_whether_built(ontology):
+        answers = cached_mapper(ontology, vectors, 1).map(["tiny valves", "flutter", "t_30"], 3, "T:1", 1)
+        return answers, "building" in capsys.readouterr().err
+
+    ontology = file("o.obo", tiny.obo() + SCOPED)
+    expected, _ = answers_and_whether_built(ontology)
+    (cache,) = (tmp_path / "cache/map").iterdir()
+    assert answers_and_whether_built(ontology) == (expected, False)
+    answers_and_whether_built(file("other.obo", tiny.obo()))
+    (foreign,) = set(cache.parent.iterdir()) - {cache}
+    whole = cache.read_bytes()
+    for content in (whole[:-999], whole[:9999] + b"damage" + whole[10005:], pickle.dumps({}), foreign.read_bytes()):
+        cache.write_bytes(content)
+        assert answers_and_whether_built(ontology) == (expected, True)
+    assert answers_and_whether_built(ontology) == (expected, False)
+
+
+def test_map_works_with_nowhere_to_cache(mapped, file, monkeypatch):
+    monkeypatch.setattr("lucidvec.mapping.cache.user_cache_path", lambda _: file("not a folder", ""))
+    assert mapped(file("p.txt", "small valve"))[0]["name"] == "Small valve"
 
 
 @pytest.mark.parametrize(

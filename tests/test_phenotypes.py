@@ -149,27 +149,8 @@ def test_the_tasks_follow_the_protocol(file):
 
 
 def test_hpo_2016_has_the_known_size(reference):
-    assert [len(task.queries) for task in make_tasks(read_ontology(reference / "hpo"))] == [7826, 11531]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (tiny.obo().replace("name: All", "name: All\nis_a: T:101"), "cycle, T:1"),
-        (tiny.obo().replace("name: All", "name: All\nis_a: T:1"), "cycle, T:1 > T:1"),
-        (tiny.obo().replace("name: All", "name: All\nis_a: T:77"), "T:77.* is missing"),
-        (tiny.obo()[: tiny.obo().index("small")], r"line \d+: this is not valid OBO"),
-        ("", "empty or not an OBO"),
-    ],
-    ids=range(5),
-)
-def test_a_bad_ontology_is_refused(file, text, message):
-    with pytest.raises(UserError, match=message):
-        read_ontology(file("o.obo", text))
-
-
-def test_spaces_at_the_ends_of_lines_change_no_ontology(file):
-    assert read_ontology(file("a.obo", tiny.obo().replace("\n", " \r\n"))) == read_ontology(file("b.obo", tiny.obo()))
+    ontology = read_ontology(reference / "hpo/hp-2016-01-13.obo.gz")
+    assert [len(task.queries) for task in make_tasks(ontology)] == [7826, 11531]
 
 
 def test_trigram_cosines_are_scikit_learns():

@@ -1,5 +1,5 @@
 rule read_ontology:
-    """Parse and check an OBO file."""
+    """Parse and check an ontology."""
     input:
         unpack(plan.inputs),
     output:
@@ -16,7 +16,7 @@ rule read_ontology:
         runtime=growing(60),
     params:
         settings=plan.settings,
-        code=plan.code("ontology"),
+        code=plan.code("terminology.read"),
     shell:
         "python -m lucidvec.step terminology.read.import_ontology --source {input.source:q} --out {output:q}"
         " --with {params.settings:q} 2> {log:q}"

@@ -12,11 +12,11 @@ from lucidvec.categories.settings import CategoryReading
 from lucidvec.errors import UserError
 from lucidvec.files import files_in, reading, text_lines
 from lucidvec.tables import read_categories
-from lucidvec.terminology.mesh import read_descriptors
+from lucidvec.terminology.mesh import MESH_START, read_descriptors
 
 Labelled = Iterator[tuple[str, str]]
 _FIRST_LINES = {
-    "mesh": rb"D\d{6,}\t[^\t\n]*\t[^\t\n]*\t",
+    "mesh": MESH_START.encode(),
     "ncit": rb"C\d+\t<?http",
     "medmentions": rb"\d+\|t\||-DOCSTART-",
 }

@@ -19,6 +19,7 @@ from lucidvec.threads import in_processes
 MAX_PHRASE_CHARACTERS = 2000
 BLOCK_PHRASES = 1000  # a word is compared with the ontology's once per block
 MIN_PARTNER = 0.3  # a word with no partner this good is shown as unmatched
+INEXACT_CONFIDENCE = 0.7  # for a BROAD, NARROW or RELATED synonym: a convention, as no data says how often it is right
 
 
 class Match(NamedTuple):
@@ -46,12 +47,12 @@ def _standard(text: str) -> str:
 class Mapper:
     def __init__(self, index: MapIndex) -> None:
         self._index, self._retriever = index, index.retriever
-        # From a text, as written or else in standard spelling, to its terms and their wordings.
-        self._exact: dict[str, dict[int, int]] = defaultdict(dict)
-        self._standard: dict[str, dict[int, int]] = defaultdict(dict)
-        for at, (owner, text) in enumerate(zip(self._retriever.owners.tolist(), self._retriever.wordings, strict=True)):
-            self._exact[_literal(text)].setdefault(owner, at)
-            self._standard[_standard(text)].setdefault(owner, at)
+        # From a text, as written or else in standard spelling, to the positions of the wordings that equal it.
+        self._literal: dict[str, list[int]] = defaultdict(list)
+        self._standard: dict[str, list[int]] = defaultdict(list)
+        for at, text in enumerate(self._retriever.wordings):
+            self._literal[_literal(text)].append(at)
+            self._standard[_standard(text)].append(at)
 
     def map(self, phrases: list[str], top: int, branch: str | None, threads: int) -> dict[str, Mapped]:
         ontology, distinct, barred = self._index.ontology, list(dict.fromkeys(phrases)), None
@@ -65,38 +66,63 @@ class Mapper:
 
     def _map_block(self, texts: list[str], top: int, barred: Array | None) -> list[Mapped]:
         # "No social interaction" is a term of its own, not the denial of one.
-        findings = [(text, False) if _literal(text) in self._exact else strip_negation(text) for text in texts]
+        findings = [(text, False) if _literal(text) in self._literal else strip_negation(text) for text in texts]
         phrases = self._retriever.matcher.prepare([finding for finding, _ in findings])
         similarity, terms = self._retriever.matcher.word_similarity(phrases), self._index.ontology.terms
         retrieved = self._retriever.retrieve(phrases, similarity, max(SHORTLIST, 16 * top), barred)
         mapped = []
         for row, (candidates, (finding, is_negated)) in enumerate(zip(retrieved, findings, strict=True)):
-            ranked = self._ranked(self._worded_as(finding, barred), candidates, top, has_words=bool(phrases.spelt[row]))
-            explain = partial(self._explain, phrases, row, similarity)
-            matches = [
-                Match(terms[term].id, terms[term].name, self._retriever.wordings[at], confidence, explain(at))
-                for term, at, confidence in ranked
-            ]
+            if _literal(finding) not in self._literal and self._index.ontology.is_id(finding):
+                mapped.append(Mapped(self._identified(finding, barred)[:top], is_negated))
+                continue
+            matches = []
+            for term, at, confidence in self._ranked(finding, candidates, top, barred, bool(phrases.spelt[row])):
+                explanation = self._explain(phrases, row, similarity, at)
+                if (scope := self._scope(at)) != "EXACT":
+                    explanation += f" [{scope.lower()} synonym]"
+                wording = self._retriever.wordings[at]
+                matches.append(Match(terms[term].id, terms[term].name, wording, confidence, explanation))
             mapped.append(Mapped(matches, is_negated))
         return mapped
 
-    def _worded_as(self, finding: str, barred: Array | None) -> dict[int, int]:
-        for wordings in (self._exact.get(_literal(finding), {}), self._standard.get(_standard(finding), {})):
-            if allowed := {term: at for term, at in wordings.items() if barred is None or not barred[at]}:
-                return allowed
+    def _identified(self, term_id: str, barred: Array | None) -> list[Match]:
+        """The live terms for a phrase that is just an id. An id that leads to none is not matched by its spelling."""
+        ontology, owners = self._index.ontology, self._retriever.owners
+        rows = [ontology.rows[live] for live in ontology.live_ids(term_id)]
+        terms = [ontology.terms[row] for row in rows if barred is None or not barred[owners.searchsorted(row)]]
+        return [Match(term.id, term.name, term.id, 1 / len(terms), f"{term_id.strip()} = {term.id}") for term in terms]
+
+    def _scope(self, wording: int) -> str:
+        return self._index.ontology.terms[self._retriever.owners[wording]].scope(self._retriever.wordings[wording])
+
+    def _worded_as(self, finding: str, barred: Array | None, exact: bool) -> dict[int, int]:
+        """From term to wording, for the exact (or else the inexact) wordings that equal the finding."""
+        for equal in (self._literal.get(_literal(finding), []), self._standard.get(_standard(finding), [])):
+            found: dict[int, int] = {}
+            for at in equal:
+                if (self._scope(at) == "EXACT") == exact and (barred is None or not barred[at]):
+                    found.setdefault(self._retriever.owners.item(at), at)
+            if found:
+                return found
         return {}
 
     def _ranked(
-        self, exact: dict[int, int], candidates: Candidates, top: int, has_words: bool
+        self, finding: str, candidates: Candidates, top: int, barred: Array | None, has_words: bool
     ) -> list[tuple[int, int, float]]:
-        """Term, wording and confidence. Terms that have the very wording come first, names before synonyms."""
+        """Term, wording and confidence: equal names, equal EXACT synonyms, other equal synonyms, then the rest."""
         terms, wordings = self._index.ontology.terms, self._retriever.wordings
+        exact, inexact = self._worded_as(finding, barred, exact=True), self._worded_as(finding, barred, exact=False)
         ranked = [(term, at, 1 / len(exact)) for term, at in exact.items()]
         ranked.sort(key=lambda match: wordings[match[1]] != terms[match[0]].name)
         ranking = rank(candidates, self._index.weights)
         confidences = ranking.confidences(self._index.calibration) * (has_words and not exact)
+        if inexact:
+            share = 0.0 if exact else INEXACT_CONFIDENCE / len(inexact)
+            ranked += [(term, at, share) for term, at in inexact.items() if term not in exact]
+            confidences = np.minimum(confidences * (1 - INEXACT_CONFIDENCE), share)
         others = (column[:top].tolist() for column in (ranking.terms, ranking.wordings, confidences))
-        return (ranked + [match for match in zip(*others, strict=True) if match[0] not in exact])[:top]
+        listed = exact.keys() | inexact.keys()
+        return (ranked + [match for match in zip(*others, strict=True) if match[0] not in listed])[:top]
 
     def _explain(self, phrases: Phrases, row: int, similarity: Array, wording: int) -> str:
         """Each word of the phrase beside its best partner, both in plain English."""

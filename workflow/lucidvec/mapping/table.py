@@ -13,7 +13,7 @@ COLUMNS = ["phrase", "rank", "id", "name", "score", "no_match", "negated", "matc
 def map_table(
     table: Table, ontology: Path, vectors: Path, top: int, branch: str | None, threshold: float, threads: int
 ) -> tuple[list[str], list[list[object]]]:
-    """The header and rows. The user's other columns follow ours, and a row with no phrase is kept."""
+    """The header and rows. The user's other columns follow ours, and a row with no phrase or term is kept."""
     at = table.positions[0]
     for line, cells in table.rows:
         if len(cells[at]) > MAX_PHRASE_CHARACTERS:
@@ -26,7 +26,7 @@ def map_table(
     rows: list[list[object]] = []
     for _, cells in table.rows:
         phrase, others = cells[at], cells[:at] + cells[at + 1 :]
-        if phrase not in results:
+        if phrase not in results or not results[phrase].matches:
             rows.append([phrase, *[""] * 4, "true", "false", "", "", *others])
             continue
         matches = results[phrase].matches

@@ -1,5 +1,7 @@
 """A vector for any word, known or not: a blend of the vocabulary words that are spelt most like it."""
 
+from typing import Any
+
 import numpy as np
 
 from lucidvec.arrays import Array, blocks, dense, unit_rows
@@ -25,6 +27,13 @@ class WordVectors:
         self._mean = common.mean(axis=0)
         variances, axes = np.linalg.eigh(np.cov(unit_rows(common - self._mean).T))
         self._axes = (axes * np.maximum(variances, 1e-3 * variances.mean() + 1e-12) ** -WHITENING).astype(np.float32)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The attributes, with the remembered vectors as one [word, dimension] array, which is quicker to store."""
+        return vars(self) | {"_known": [list(self._known), self(list(self._known))]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _known=dict(zip(*state["_known"], strict=True)))
 
     def __call__(self, words: list[str]) -> Array:
         new = [word for word in words if word not in self._known]

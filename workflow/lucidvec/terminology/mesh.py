@@ -1,10 +1,23 @@
-"""The table of MeSH descriptors: id, name, entry terms, tree numbers."""
+"""MeSH descriptors: from NLM's XML or ASCII files, or a table of id, name, entry terms and tree numbers."""
 
-from dataclasses import dataclass
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 from lucidvec.errors import UserError
-from lucidvec.files import only_file, read_lines
+from lucidvec.markup import Element
+from lucidvec.terminology.draft import MAX_SYNONYMS, MAX_TERMS, Draft, Synonym
+from lucidvec.terminology.source import Source
+
+MAX_ELEMENTS = 16_000_000
+_XML_START = r"(?=<)[\s\S]*?<DescriptorRecordSet"
+_ASCII_START = r"\*NEWRECORD"
+_TABLE_START = r"D\d{6,}\t[^\t\n]*\t[^\t\n]*\t(?:[A-Z]\d\d)?(?![A-Za-z0-9])"
+MESH_START = f"{_XML_START}|{_ASCII_START}|{_TABLE_START}"
+_SCOPES = {"NRW": "NARROW", "BRD": "BROAD", "REL": "RELATED"}  # of a concept, against the descriptor's preferred one
 
 
 @dataclass
@@ -13,16 +26,119 @@ class Descriptor:
     name: str
     entry_terms: list[str]
     tree_numbers: list[str]
+    scopes: dict[str, str] = field(default_factory=dict)  # of the entry terms that are not EXACT
+    scope_note: str = ""
 
 
 def read_descriptors(source: Path) -> list[Descriptor]:
-    descriptors = []
-    for number, line in enumerate(read_lines(only_file(source)), 1):
+    """The descriptors of a MeSH file in any of its three formats, in the file's order."""
+    return _descriptors(Source.read(source))
+
+
+def read_mesh(source: Source) -> Draft:
+    """MeSH as an ontology: a descriptor's parents are those at the tree numbers just above its own."""
+    draft, descriptors = Draft(source.name), _descriptors(source)
+    parents = _parents(descriptors)
+    for descriptor in descriptors:
+        entry = draft.entry(descriptor.id)
+        entry.names.append(descriptor.name)
+        entry.definition = descriptor.scope_note
+        entry.synonyms += [Synonym(term, descriptor.scopes.get(term, "EXACT")) for term in descriptor.entry_terms]
+        entry.parents += parents[descriptor.id]
+    return draft
+
+
+def _parents(descriptors: list[Descriptor]) -> dict[str, list[str]]:
+    """Each descriptor's parents, without cycles.
+
+    Two descriptors may each lie below the other, in different trees. Within such a group, links lead only towards the
+    descriptor that comes nearest to a root.
+    """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    row_at = {number: row for row, descriptor in enumerate(descriptors) for number in descriptor.tree_numbers}
+    links = [(row, row_at[above]) for number, row in row_at.items() if (above := number.rpartition(".")[0]) in row_at]
+    ends = [child for child, _ in links], [parent for _, parent in links]
+    graph = coo_array(([True] * len(links), ends), shape=(len(descriptors), len(descriptors)))
+    groups = connected_components(graph, connection="strong")[1]
+    depths = [(min(map(len, descriptor.tree_numbers), default=0), descriptor.id) for descriptor in descriptors]
+    parents = defaultdict(list)
+    for child, parent in links:
+        if groups[child] != groups[parent] or depths[parent] < depths[child]:
+            parents[descriptors[child].id].append(descriptors[parent].id)
+    return parents
+
+
+def _descriptors(source: Source) -> list[Descriptor]:
+    if re.match(_XML_START, source.start):
+        found = (_from_xml(record, source) for record in source.records("DescriptorRecordSet", MAX_ELEMENTS))
+    else:
+        found = _from_ascii(source) if re.match(_ASCII_START, source.start) else _from_table(source)
+    descriptors = list(islice(found, MAX_TERMS + 1))
+    if len(descriptors) > MAX_TERMS:
+        raise UserError(f"{source.name} is past the limit of {MAX_TERMS:,} terms. Give a subset of it.")
+    if not descriptors:
+        raise UserError(f"{source.name} is empty of descriptors. Give MeSH's descriptor file.")
+    return descriptors
+
+
+def _from_table(source: Source) -> Iterator[Descriptor]:
+    source.check_count([b"|"], MAX_SYNONYMS, "synonyms")
+    for number, line in source.lines():
         if not line.strip():
             continue
-        fields = line.split("\t")
+        fields = [cell.strip() for cell in line.split("\t", 4)]
         if len(fields) < 4:
-            raise UserError(f"{source}, line {number}: expected a MeSH id, name, entry terms and tree numbers.")
-        terms, trees = ([item for item in field.split("|") if item] for field in fields[2:4])
-        descriptors.append(Descriptor(fields[0], fields[1], terms, trees))
-    return descriptors
+            raise UserError(f"{source.name}, line {number}: expected a MeSH id, name, entry terms and tree numbers.")
+        terms, trees = ([item for item in cell.split("|") if item] for cell in fields[2:4])
+        yield Descriptor(fields[0].lstrip("\ufeff"), fields[1], terms, trees)
+
+
+def _from_ascii(source: Source) -> Iterator[Descriptor]:
+    """Records open with `*NEWRECORD`, and hold lines of `KEY = value`. The id comes last, so a cut record has none."""
+    fields: dict[str, list[str]] = defaultdict(list)
+    first_line = 0
+    for number, line in chain(source.lines(), [(0, "*NEWRECORD")]):
+        key, _, value = line.partition("=")
+        if key.strip() != "*NEWRECORD":
+            fields[key.strip()].append(value.strip())
+            continue
+        if first_line:
+            if not (fields["UI"] and fields["MH"]):
+                raise _incomplete(source, first_line, "`UI` or `MH`")
+            entries = [entry.split("|") for entry in fields["PRINT ENTRY"] + fields["ENTRY"]]
+            scopes = {term: _SCOPES[code] for term, *codes in entries for code in codes if code in _SCOPES}
+            terms = [term for term, *_ in entries]
+            yield Descriptor(fields["UI"][0], fields["MH"][0], terms, fields["MN"], scopes, " ".join(fields["MS"]))
+        fields, first_line = defaultdict(list), number
+
+
+def _from_xml(record: Element, source: Source) -> Descriptor:
+    descriptor_id, name = _text(record, "DescriptorUI"), _text(record, "DescriptorName/String")
+    if not (descriptor_id and name):
+        raise _incomplete(source, record.sourceline, "`DescriptorUI` or `DescriptorName`")
+    trees = [_text(number, ".") for number in record.iterfind("TreeNumberList/TreeNumber")]
+    descriptor = Descriptor(descriptor_id, name, [], trees)
+    relations = record.iterfind("ConceptList/Concept/ConceptRelationList/ConceptRelation")
+    relation_of = {_text(relation, "Concept2UI"): relation.get("RelationName") for relation in relations}
+    for concept in record.iterfind("ConceptList/Concept"):
+        terms = [text for term in concept.iterfind("TermList/Term") if (text := _text(term, "String")) != name]
+        descriptor.entry_terms += terms
+        if concept.get("PreferredConceptYN") == "N":
+            scope = _SCOPES.get(relation_of.get(_text(concept, "ConceptUI"), ""), "RELATED")
+            descriptor.scopes |= dict.fromkeys(terms, scope)
+        else:
+            descriptor.scope_note = _text(concept, "ScopeNote")
+    return descriptor
+
+
+def _text(element: Element, path: str) -> str:
+    return str(element.findtext(path, "")).strip()
+
+
+def _incomplete(source: Source, line: int, keys: str) -> UserError:
+    return UserError(
+        f"{source.name}, line {line}: this record lacks {keys}. The file is cut off, or is not MeSH's descriptor "
+        "file: give dYEAR.bin or descYEAR.xml."
+    )

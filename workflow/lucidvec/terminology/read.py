@@ -1,3 +1,61 @@
-from lucidvec.terminology.ontology import import_ontology, read_ontology
+"""Reading an ontology, whose format is told from its content."""
 
-__all__ = ["import_ontology", "read_ontology"]
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from lucidvec.errors import UserError
+from lucidvec.terminology.draft import Draft
+from lucidvec.terminology.mesh import MESH_START, read_mesh
+from lucidvec.terminology.obo import OBO_START, read_obo
+from lucidvec.terminology.obographs import read_obographs
+from lucidvec.terminology.ontology import Ontology
+from lucidvec.terminology.owl import read_owl
+from lucidvec.terminology.source import Source
+from lucidvec.terminology.table import read_term_table
+
+_OTHER_OWL_SYNTAXES = {
+    "Turtle": r"@prefix\s|@base\s|(?i:prefix)\s+[\w-]*:\s*<|<https?://\S*>\s",
+    "functional": r"Prefix\s*\(|Ontology\s*\(",
+    "Manchester": r"Prefix:\s|Ontology:\s*<",
+    "OWL/XML": r"(?:<[?!][^<]*)*+<(?:owl:)?Ontology\s",
+    "JSON-LD": r'[\[{\s]+"@(?:context|id|graph)"',
+}
+
+
+def read_ontology(path: Path) -> Ontology:
+    """Read OBO, obographs JSON, OWL (RDF/XML), MeSH or a table of terms, compressed or not. Nothing is fetched."""
+    return _draft(Source.read(path)).finish()
+
+
+def import_ontology(source: Path, out: Path) -> None:
+    """Parse once, for the many jobs that need the terms."""
+    read_ontology(source).write(out)
+
+
+def _draft(source: Source) -> Draft:
+    """Parse a file. Its bytes are freed on return, before the terms are built."""
+    return _reader(source)(source)
+
+
+def _reader(source: Source) -> Callable[[Source], Draft]:
+    start = source.start
+    uncommented = re.sub(r"\A(?:#.*\s*)+", "", start)
+    for syntax, pattern in _OTHER_OWL_SYNTAXES.items():
+        if re.match(pattern, uncommented):
+            raise UserError(
+                f"{source.name} is OWL in {syntax} syntax, which cannot be read. Give the ontology's .obo or .json "
+                "release, or convert it to RDF/XML: `robot convert --input FILE --format owl --output converted.owl`."
+            )
+    if re.match(MESH_START, start):
+        return read_mesh
+    if start.startswith("<"):
+        if re.search(r"<(?:\w+:)?RDF\b", start):
+            return read_owl
+        raise UserError(
+            f"{source.name} is XML or a web page, but neither OWL (RDF/XML) nor MeSH's descriptor file. "
+            "Download the ontology's release itself."
+        )
+    if start.startswith("{"):
+        return read_obographs
+    return read_obo if re.search(OBO_START, start) else read_term_table

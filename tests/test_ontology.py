@@ -1,0 +1,337 @@
+import bz2
+import gzip
+import io
+import json
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+from lucidvec import UserError
+from lucidvec.categories.readers import labelled_terms
+from lucidvec.categories.settings import CategoryReading
+from lucidvec.terminology.ontology import Ontology, Term
+from lucidvec.terminology.read import import_ontology, read_ontology
+
+EXPECTED = Ontology(
+    "t/releases/2020-01-01",
+    [
+        Term("T:1", "All", "", [], [], []),
+        Term("T:2", "Cyst", 'A "closed" sac.', ["Kyste é", "Lump"], ["Lump"], ["T:1"], {"Lump": "BROAD"}, ["T:20"]),
+    ],
+    {"T:3": ["T:4"], "T:4": ["T:2"]},
+)
+OBO = r"""format-version: 1.2
+data-version: t/releases/2020-01-01
+synonymtypedef: layperson "lay"
+synonymtypedef: obsolete_synonym "withdrawn"
+ontology: t
+
+[Term]
+id: T:1
+name: All
+
+[Term]
+id: T:2
+name: Cyst
+alt_id: T:20
+def: "A \"closed\" sac." [A:b]
+synonym: "Kyste é" EXACT []
+synonym: "Lump" BROAD layperson []
+synonym: "Wen" EXACT obsolete_synonym []
+is_a: T:1 ! All
+
+[Term]
+id: T:3
+is_obsolete: true
+replaced_by: T:4
+
+[Term]
+id: T:4
+is_obsolete: true
+replaced_by: T:2
+"""
+PURL, IN_OWL = "http://purl.obolibrary.org/obo/", "http://www.geneontology.org/formats/oboInOwl#"
+NODES = [
+    {"id": f"{PURL}T_1", "lbl": "All", "type": "CLASS"},
+    {
+        "id": f"{PURL}T_2",
+        "lbl": "Cyst",
+        "meta": {
+            "definition": {"val": 'A "closed" sac.'},
+            "synonyms": [
+                {"pred": "hasExactSynonym", "val": "Kyste é"},
+                {"pred": "hasBroadSynonym", "val": "Lump", "synonymType": f"{PURL}t#layperson"},
+            ],
+            "basicPropertyValues": [{"pred": f"{IN_OWL}hasAlternativeId", "val": "T:20"}],
+        },
+    },
+    *(
+        {"id": old, "meta": {"deprecated": True, "basicPropertyValues": [{"pred": f"{PURL}IAO_0100001", "val": new}]}}
+        for old, new in ((f"{PURL}T_3", "T:4"), (f"{PURL}T_4", f"{PURL}T_2"))
+    ),
+    {"id": f"{PURL}BFO_0000050", "lbl": "part of", "type": "PROPERTY"},
+    {"id": f"{PURL}UBERON_1", "type": "CLASS"},
+]
+EDGES = [
+    {"sub": f"{PURL}T_2", "pred": "is_a", "obj": f"{PURL}T_1"},
+    {"sub": f"{PURL}T_1", "pred": "is_a", "obj": "http://www.w3.org/2002/07/owl#Thing"},
+    {"sub": f"{PURL}T_1", "pred": f"{PURL}BFO_0000050", "obj": f"{PURL}T_2"},
+]
+GRAPH = {"meta": {"version": f"{PURL}t/releases/2020-01-01/t.json"}, "nodes": NODES, "edges": EDGES}
+JSON = json.dumps({"graphs": [GRAPH]}, indent=1, ensure_ascii=False)
+OWL = f"""<?xml version="1.0"?>
+<!DOCTYPE rdf:RDF [<!ENTITY obo "{PURL}"> <!ENTITY owl "http://www.w3.org/2002/07/owl#">]>
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#"
+  xmlns:owl="&owl;" xmlns:obo="{PURL}" xmlns:o="{IN_OWL}" xml:base="{PURL}t.owl">
+<owl:Ontology rdf:about=""><owl:versionIRI rdf:resource="&obo;t/releases/2020-01-01/t.owl"/>
+  <owl:imports rdf:resource="absent.owl"/></owl:Ontology>
+<owl:ObjectProperty rdf:about="&obo;BFO_0000050"><rdfs:label>part of</rdfs:label></owl:ObjectProperty>
+<owl:Class rdf:about="&obo;T_2">
+  <rdfs:label xml:lang="de">Zyste</rdfs:label><rdfs:label xml:lang="en">Cyst</rdfs:label>
+  <obo:IAO_0000115>A "closed" sac.</obo:IAO_0000115>
+  <o:hasBroadSynonym>Lump</o:hasBroadSynonym><o:hasAlternativeId>T:20</o:hasAlternativeId>
+  <o:creation_date>last spring</o:creation_date>
+  <rdfs:subClassOf><owl:Class rdf:about="T_1"><rdfs:label>All</rdfs:label>
+    <rdfs:subClassOf rdf:resource="&owl;Thing"/><rdfs:subClassOf rdf:resource="T_1"/></owl:Class></rdfs:subClassOf>
+  <rdfs:subClassOf><owl:Restriction><owl:someValuesFrom rdf:resource="&obo;T_2"/></owl:Restriction></rdfs:subClassOf>
+</owl:Class>
+<owl:Axiom><owl:annotatedSource rdf:resource="&obo;T_2"/><owl:annotatedTarget>Lump</owl:annotatedTarget>
+  <owl:annotatedProperty rdf:resource="{IN_OWL}hasBroadSynonym"/>
+  <o:hasSynonymType rdf:resource="&obo;t#layperson"/></owl:Axiom>
+<rdf:Description rdf:about="&obo;T_2"><o:hasExactSynonym>Kyste é</o:hasExactSynonym></rdf:Description>
+<rdf:Description rdf:about="&obo;T_3"><rdf:type rdf:resource="&owl;Class"/>
+  <owl:deprecated>true</owl:deprecated><obo:IAO_0100001>T:4</obo:IAO_0100001></rdf:Description>
+<owl:Class rdf:about="&obo;T_4">
+  <owl:deprecated>true</owl:deprecated><obo:IAO_0100001 rdf:resource="&obo;T_2"/></owl:Class>
+<owl:Class rdf:about="&obo;UBERON_1"/>
+</rdf:RDF>
+"""
+# Morals and Ethics each lie below the other, in different trees.
+MESH_TABLE = "D000001\tEthics\tEthic|Natural Law\tK01|F01.1.1\nD000002\tMorals\t\tF01.1|K01.2\nD000003\tMind\t\tF01\n"
+MESH_ASCII = """*NEWRECORD
+RECTYPE = D
+MH = Ethics
+PRINT ENTRY = Ethic|T078|NON|EQV|NLM (1999)|990101|abcdef
+ENTRY = Natural Law|T078|NON|NRW|NLM (1999)|990101|abcdef
+MN = K01
+MN = F01.1.1
+MS = Right = good.
+UI = D000001
+
+*NEWRECORD
+MH = Morals
+MN = F01.1
+MN = K01.2
+UI = D000002
+
+*NEWRECORD
+MH = Mind
+MN = F01
+UI = D000003
+"""
+CONCEPTS = """<ConceptList><Concept PreferredConceptYN="Y"><ConceptUI>M1</ConceptUI><ScopeNote>Right = good.
+</ScopeNote><ConceptRelationList><ConceptRelation RelationName="NRW"><Concept1UI>M1</Concept1UI>
+<Concept2UI>M2</Concept2UI></ConceptRelation></ConceptRelationList>
+<TermList><Term><String>Ethics</String></Term><Term><String>Ethic</String></Term></TermList></Concept>
+<Concept PreferredConceptYN="N"><ConceptUI>M2</ConceptUI><TermList><Term><String>Natural Law</String></Term></TermList>
+</Concept></ConceptList>"""
+MESH_XML = (
+    '<?xml version="1.0"?>\n<!DOCTYPE DescriptorRecordSet SYSTEM "absent.dtd">\n<DescriptorRecordSet>\n'
+    + "".join(
+        f"<DescriptorRecord><DescriptorUI>{ui}</DescriptorUI><DescriptorName><String>{name}</String></DescriptorName>"
+        f"<TreeNumberList>{''.join(f'<TreeNumber>{number}</TreeNumber>' for number in trees.split('|'))}"
+        f"</TreeNumberList>{CONCEPTS if terms else ''}</DescriptorRecord>\n"
+        for ui, name, terms, trees in (line.split("\t") for line in MESH_TABLE.splitlines())
+    )
+    + "</DescriptorRecordSet>\n"
+)
+TABLE = "id,name,synonyms,parents,definition\nT:1,All,,,\nT:2,Cyst,Kyste é|Lump; wen,T:1,A sac.\n"
+
+
+@pytest.fixture
+def read(file):
+    """The file's name says nothing of its format."""
+    return lambda content: read_ontology(file("ontology", content))
+
+
+def zipped(data):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("release", data)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("text", [OBO, JSON, OWL], ids=["obo", "json", "owl"])
+def test_each_format_gives_the_same_ontology_however_it_is_saved(read, file, text, capsys):
+    windows = "\ufeff\r\n" + text.replace("\n", " \r\n")
+    for content in (text, text.strip(), windows, text.encode("utf-16"), gzip.compress(text.encode())):
+        assert read(content) == EXPECTED
+    assert read_ontology(file("o.bz2", bz2.compress(text.encode()))) == EXPECTED
+    assert read_ontology(file("o.zip", zipped(text))) == EXPECTED
+    assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("clean", "published"),
+    [
+        ("format-version: 1.2", "! a comment\ndate: last spring\nimport: absent.obo"),
+        ('synonymtypedef: layperson "lay"\n', ""),
+        ("name: Cyst", "name: Cyst\nxref: http://example.org/wiki/Category\\:Cyst\nsubset: undeclared"),
+        ("name: Cyst", 'name: Cyst {source="A, {b}"} ! so it is\ncomment: an "open { remark\nthat runs on'),
+        ("id: T:2\nname: Cyst", "  name:Cyst\n! a comment\n\nid : T:2 ! Cyst\ncreation_date: once"),
+        ("[A:b]", '[A:b {date="2020"}, see "this] ! too'),
+        (r"\"closed\"", '"closed"'),
+        ('synonym: "Kyste é" EXACT []', r'exact_synonym: "Kyste\Wé"'),
+        ('synonym: "Kyste é" EXACT []', 'synonym: "Kyste é" RELATED []\nsynonym: "Kyste é" EXACT {a="b"}'),
+        ('synonym: "Kyste é" EXACT []', "name: Kyste é"),
+        ("is_a: T:1 ! All", f'\n[Term] ! again\nid: T:2\nname: Cyst\nis_a: {PURL}T_1 {{is_inferred="true"}}'),
+        ("is_a: T:1 ! All", "is_a: T:1\nis_a: owl:Thing\nis_a: T:3\nis_obsolete: false\nrelationship: unknown T:9"),
+        ("[Term]\nid: T:3", "[Typedef]\nid: r\nname: of\nis_a: s\n\n[Instance]\nid: T:8\nname: one\n\n[Term]\nid: T:3"),
+    ],
+    ids=range(13),
+)
+def test_obo_as_it_is_published(read, clean, published):
+    assert clean in OBO
+    assert read(OBO.replace(clean, published)) == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["X!Tandem", "N{6}-methyl {x}", "(?<=[KR])(?!P)", '5" nail', "a: b", "C\\"])
+def test_marks_in_a_name_are_text(read, name):
+    assert read(f"[Term]\nid: http://example.org/é[1],=%\nname: {name}\n").terms == [
+        Term("http://example.org/é[1],=%", name, "", [], [], [])
+    ]
+
+
+def test_a_synonym_with_no_scope_is_related(read):
+    assert read('[Term]\nid: T:1\nname: a\nsynonym: "b" []\n').terms[0].scopes == {"b": "RELATED"}
+
+
+@pytest.mark.parametrize("parent", ["UO:1", "T:0"])
+def test_a_parent_elsewhere_is_left_out_with_a_note(read, capsys, parent):
+    assert read(OBO.replace("name: All", f"name: All\nis_a: {parent}")) == EXPECTED
+    assert f"(1, such as {parent})" in capsys.readouterr().err
+
+
+def test_owl_without_labels_or_classes(read):
+    start = OWL[: OWL.index("<owl:Class")]
+    assert read(f'{start}<owl:Class rdf:ID="Heart_valve"/></rdf:RDF>').names == ["Heart valve"]
+    assert read(f"{start}</rdf:RDF>").names == ["part of"]
+
+
+def test_xml_loads_no_outside_entity(read, file):
+    outside = f'<!ENTITY name SYSTEM "{file("name.txt", "All").as_uri()}">]>'
+    with pytest.raises(UserError, match="never loaded"):
+        read(OWL.replace("]>", outside).replace(">All<", ">&name;<"))
+
+
+def test_old_ids_resolve_and_survive_storing(file, tmp_path):
+    loop = "".join(f"[Term]\nid: T:{a}\nis_obsolete: true\nreplaced_by: T:{b}\n" for a, b in ("56", "65", "72", "71"))
+    import_ontology(file("o.obo", OBO + loop), tmp_path / "stored")
+    ontology = Ontology.read(tmp_path / "stored")
+    assert ontology.terms == EXPECTED.terms
+    assert {ontology.resolve(old) for old in ("T:2", " t_2", "T:20", "T:3", f"{PURL}T_4")} == {"T:2"}
+    assert (ontology.resolve("T:5"), ontology.resolve("T:9"), ontology.live_ids("T:7")) == (None, None, ["T:2", "T:1"])
+
+
+@pytest.mark.parametrize("text", [MESH_TABLE, MESH_ASCII, MESH_XML], ids=["table", "ascii", "xml"])
+def test_mesh_as_an_ontology_and_as_categories(read, file, text):
+    ethics, morals, mind = read(text).terms
+    assert (ethics.id, ethics.name, ethics.synonyms) == ("D000001", "Ethics", ["Ethic", "Natural Law"])
+    assert (ethics.parents, morals.parents, mind.parents) == ([], ["D000001", "D000003"], [])
+    if text != MESH_TABLE:
+        assert (ethics.scopes, ethics.definition) == ({"Natural Law": "NARROW"}, "Right = good.")
+    labelled = labelled_terms(file("mesh.gz", gzip.compress(text.encode())), CategoryReading(mesh_depth=1))
+    assert {term for label, term in labelled if label == "Ethics (K01)"} == {"Ethics", "Ethic", "Natural Law", "Morals"}
+
+
+def test_a_table_of_terms(read, tmp_path):
+    expected = [
+        Term("T:1", "All", "", [], [], []),
+        Term("T:2", "Cyst", "A sac.", ["Kyste é", "Lump; wen"], [], ["T:1"]),
+    ]
+    assert read(TABLE).terms == read(TABLE.encode("cp1252")).terms == expected
+    book = Workbook()
+    for line in TABLE.splitlines():
+        book.active.append(line.split(",")[::-1])
+    book.save(tmp_path / "terms.xlsx")
+    assert read_ontology(tmp_path / "terms.xlsx").terms == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "007\tCyst\tSac; Wen\n008\tAll\t\n",
+        "Code;Label;Synonym\n007;Cyst;Sac\n007;Cyst;Wen\n008;All;\n",
+        "id,name,Synonym 1,Synonym 2,notes\n007,Cyst,Sac,Wen,x\n008,All,,,y\n",
+    ],
+    ids=["no header", "a row each", "a column each"],
+)
+def test_the_ways_to_list_synonyms(read, text):
+    assert read(text).terms == [Term("007", "Cyst", "", ["Sac", "Wen"], [], []), Term("008", "All", "", [], [], [])]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (OBO.replace("name: All", "name: All\nis_a: T:2"), "cycle, T:1 > T:2 > T:1"),
+        (OBO.replace("name: All", "name: All\nis_a: T:1"), "cycle, T:1 > T:1"),
+        (OBO[: OBO.index("ump")], "line 17: this is not valid OBO .a quotation mark is never closed"),
+        (OBO[: OBO.index("s_a")], "line 19: .*cut off"),
+        (OBO[: OBO.index("id: T:3")], "line 21: .*cut off"),
+        (OBO.replace("[Term]\nid: T:4", "id: T:4"), "line 21: .*has 2 ids"),
+        (OBO.replace("name: All", "name: All\nis_a: T:77"), "cut off: it ends at T:4, and the parent T:77 is missing"),
+        (OBO[: OBO.index("[Term]")], "empty of live terms"),
+        (JSON[:-99], r"line \d+: this is not valid JSON"),
+        ('{"graphs": [{"nodes": [7]}]}', "not obographs"),
+        ('{"a": 1}', "not obographs"),
+        (OWL[:-99], "cut off"),
+        (MESH_XML[:-30], "cut off"),
+        (MESH_ASCII[:-14], "line 17: this record lacks `UI`"),
+        ("# made by hand\n@prefix owl: <http://www.w3.org/2002/07/owl#> .", "Turtle syntax.*robot convert"),
+        ("Prefix(:=<http://example.org/>)\nOntology()", "functional syntax"),
+        ('<?xml version="1.0"?>\n<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>', "OWL/XML syntax"),
+        ("<!DOCTYPE html><html>Not found</html>", "a web page"),
+        ("id,name\nT:1,All\n,Cyst\n", "line 3: the id is empty"),
+        ("Some prose\nand more\n", "is not OBO"),
+        (" \n", "is empty"),
+    ],
+    ids=range(21),
+)
+def test_a_bad_ontology_is_refused(read, text, message):
+    with pytest.raises(UserError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("limit", "text"),
+    [
+        ("source.MAX_XML_BYTES", OWL),
+        ("source.MAX_TEXT_BYTES", OBO),
+        ("source.MAX_LINES", MESH_ASCII),
+        ("obo.MAX_FIELD_CHARACTERS", OBO),
+        ("obographs.MAX_VALUES", JSON),
+        ("owl.MAX_ELEMENTS", OWL),
+        ("draft.MAX_TERMS", TABLE),
+        ("draft.MAX_SYNONYMS", OBO),
+    ],
+    ids=range(8),
+)
+def test_limits(read, monkeypatch, limit, text):
+    monkeypatch.setattr(f"lucidvec.terminology.{limit}", 1)
+    with pytest.raises(UserError, match="past the limit of"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        ("hpo/hp-2017-04-13.obo.gz", 12226),
+        ("ontologies/cl-general-slim.obo.gz", 713),
+        ("ontologies/go-excerpt.owl.gz", 4),
+        ("ontologies/go-nucleus.json.gz", 12),
+        ("ontologies/ms.obo.gz", 2662),
+        ("ontologies/plana.obo.gz", 495),
+    ],
+)
+def test_published_files_load(reference, name, size):
+    assert len(read_ontology(reference / name).terms) == size

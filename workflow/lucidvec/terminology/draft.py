@@ -1,0 +1,105 @@
+"""What a file says about its terms, in any format, and the checked ontology that is made of it."""
+
+import graphlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lucidvec.errors import UserError
+from lucidvec.progress import say
+from lucidvec.terminology.ontology import SCOPES, Ontology, Term, compact_id
+
+MAX_TERMS = 400_000
+MAX_SYNONYMS = 3_000_000
+_EVERYTHING = ("owl:Thing", "http://www.w3.org/2002/07/owl#Thing")  # OWL's parent of every root
+
+
+class Synonym(NamedTuple):
+    text: str
+    scope: str = "EXACT"
+    type: str = ""  # such as HPO's `layperson` and `obsolete_synonym`
+
+
+@dataclass(slots=True)
+class Entry:
+    """One term as the file gives it. Names after the first become synonyms."""
+
+    names: list[str] = field(default_factory=list)
+    definition: str = ""
+    synonyms: list[Synonym] = field(default_factory=list)
+    parents: list[str] = field(default_factory=list)
+    alt_ids: list[str] = field(default_factory=list)
+    replaced_by: list[str] = field(default_factory=list)
+    is_obsolete: bool = False
+
+
+@dataclass
+class Draft:
+    file: str
+    release: str = ""
+    entries: dict[str, Entry] = field(default_factory=dict)
+
+    def entry(self, term_id: str) -> Entry:
+        """The entry of an id, made on first use, since a file may describe a term in several places."""
+        term_id = compact_id(term_id.strip())
+        if term_id not in self.entries:
+            if len(self.entries) == MAX_TERMS:
+                raise UserError(f"{self.file} is past the limit of {MAX_TERMS:,} terms. Give a subset of it.")
+            self.entries[term_id] = Entry()
+        return self.entries[term_id]
+
+    def missing_parents(self) -> list[str]:
+        """The ids that live terms name as parents, but that the file does not describe."""
+        parents = {parent for entry in self.entries.values() if not entry.is_obsolete for parent in entry.parents}
+        return sorted(set(_ids(list(parents))).difference(self.entries, _EVERYTHING))
+
+    def finish(self) -> Ontology:
+        """Keep the live terms and the links among them, and check that those form no cycle."""
+        if sum(len(entry.synonyms) for entry in self.entries.values()) > MAX_SYNONYMS:
+            raise UserError(f"{self.file} is past the limit of {MAX_SYNONYMS:,} synonyms. Give a subset of it.")
+        live = {term_id for term_id, entry in self.entries.items() if not entry.is_obsolete}.difference(_EVERYTHING)
+        if not live:
+            raise UserError(f"{self.file} is empty of live terms. Give another release.")
+        terms = [_term(term_id, self.entries[term_id], live) for term_id in sorted(live)]
+        ontology = Ontology(self.release.strip() or "unversioned", terms, self._replacements())
+        try:
+            ontology.parents_first()
+        except graphlib.CycleError as error:
+            cycle = " > ".join(error.args[1])
+            raise UserError(f"{self.file}: is_a forms a cycle, {cycle}. Remove one of its links.") from None
+        if missing := self.missing_parents():
+            say(
+                f"note: {self.file} names parents that it does not hold ({len(missing):,}, such as {missing[0]}). "
+                "Links to them are left out; imports are never fetched."
+            )
+        return ontology
+
+    def _replacements(self) -> dict[str, list[str]]:
+        obsolete = {term_id: entry for term_id, entry in self.entries.items() if entry.is_obsolete}
+        by_alt_id = {old: _ids(entry.replaced_by) for entry in obsolete.values() for old in _ids(entry.alt_ids)}
+        by_id = {term_id: _ids(entry.replaced_by) for term_id, entry in obsolete.items()}
+        return dict(sorted((by_alt_id | by_id).items()))
+
+
+def _ids(written: list[str]) -> list[str]:
+    return list(dict.fromkeys(compact_id(term_id.strip()) for term_id in written if term_id.strip()))
+
+
+def _term(term_id: str, entry: Entry, live: set[str]) -> Term:
+    name, *other_names = [name.strip() for name in entry.names if name.strip()] or [term_id]
+    given = [*map(Synonym, other_names), *entry.synonyms]
+    withdrawn = {synonym.text.strip() for synonym in given if synonym.type == "obsolete_synonym"}
+    lay = {synonym.text.strip() for synonym in given if synonym.type == "layperson"}
+    closest: dict[str, str] = {}  # of the scopes that a text is listed with
+    for synonym in sorted(given, key=lambda synonym: SCOPES.index(synonym.scope)):
+        closest.setdefault(synonym.text.strip(), synonym.scope)
+    synonyms = sorted(text for text in closest.keys() - withdrawn if text and text.lower() != name.lower())
+    return Term(
+        term_id,
+        name,
+        entry.definition,
+        synonyms,
+        lay_synonyms=[text for text in synonyms if text in lay],
+        parents=sorted(live.intersection(_ids(entry.parents))),
+        scopes={text: closest[text] for text in synonyms if closest[text] != "EXACT"},
+        alt_ids=sorted(_ids(entry.alt_ids)),
+    )

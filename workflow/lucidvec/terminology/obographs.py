@@ -1,0 +1,71 @@
+"""Ontologies as obographs JSON, such as `hp.json`."""
+
+import json
+from typing import Any
+
+from lucidvec.errors import UserError
+from lucidvec.terminology.annotations import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
+from lucidvec.terminology.draft import Draft, Entry, Synonym
+from lucidvec.terminology.source import Source
+
+MAX_JSON_BYTES = 160 * 2**20
+MAX_VALUES = 8_000_000
+
+
+def read_obographs(source: Source) -> Draft:
+    source.check_size(MAX_JSON_BYTES)
+    source.check_count([b",", b"[", b"{"], MAX_VALUES, "JSON values")
+    draft = Draft(source.name)
+    try:
+        document = json.loads(source.text(), strict=False)
+        for graph in document.get("graphs", [document]):
+            _add_graph(draft, graph)
+    except json.JSONDecodeError as error:
+        raise UserError(
+            f"{source.name}, line {error.lineno}: this is not valid JSON ({error.msg}). Fix it, or the file is cut off."
+        ) from None
+    except UserError:
+        raise
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+        raise _not_obographs(source, f"{type(error).__name__}: {error}") from None
+    if not draft.entries:
+        raise _not_obographs(source, "it has no `graphs` with `nodes` that are classes")
+    settle_unlabelled(draft)
+    return draft
+
+
+def _add_graph(draft: Draft, graph: dict[str, Any]) -> None:
+    draft.release = draft.release or release_of(_text(graph.get("meta") or {}, "version"))
+    edges = graph.get("edges") or []
+    is_a = [edge for edge in edges if local_name(edge["pred"]).removeprefix("rdfs:") in ("is_a", "subClassOf")]
+    classes = {}
+    for node in graph.get("nodes") or []:
+        if node.get("type") in ("CLASS", None):  # not PROPERTY or INDIVIDUAL
+            classes[node["id"]] = draft.entry(node["id"])
+            _add_node(classes[node["id"]], node)
+    for edge in is_a:
+        child = _text(edge, "sub") or _text(edge, "subj")  # the first releases wrote `subj`
+        if child in classes and child != edge["obj"]:  # in OWL, every class is a subclass of itself
+            annotate(classes[child], "is_a", _text(edge, "obj"))
+
+
+def _add_node(entry: Entry, node: dict[str, Any]) -> None:
+    meta = node.get("meta") or {}
+    if label := _text(node, "lbl"):
+        entry.names.append(label)
+    entry.definition = entry.definition or _text(meta.get("definition") or {}, "val")
+    entry.is_obsolete |= meta.get("deprecated") in (True, "true")
+    for synonym in meta.get("synonyms") or []:
+        scope = SYNONYM_SCOPES.get(local_name(_text(synonym, "pred")).removeprefix("oboInOwl:"), "RELATED")
+        entry.synonyms.append(Synonym(_text(synonym, "val"), scope, local_name(_text(synonym, "synonymType"))))
+    for statement in meta.get("basicPropertyValues") or []:
+        annotate(entry, local_name(_text(statement, "pred")), _text(statement, "val"))
+
+
+def _text(fields: dict[str, Any], key: str) -> str:
+    value = fields.get(key)
+    return "" if value is None else str(value)
+
+
+def _not_obographs(source: Source, reason: str) -> UserError:
+    return UserError(f"{source.name} is JSON but not obographs ({reason}). Give the ontology's .json or .obo release.")

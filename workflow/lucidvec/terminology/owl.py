@@ -1,0 +1,100 @@
+"""Ontologies as OWL in RDF/XML, such as `hp.owl`, read a class at a time."""
+
+from urllib.parse import urljoin
+
+from lucidvec.markup import Element
+from lucidvec.progress import say
+from lucidvec.terminology.annotations import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
+from lucidvec.terminology.draft import Draft, Synonym
+from lucidvec.terminology.ontology import compact_id
+from lucidvec.terminology.source import Source
+
+MAX_ELEMENTS = 4_000_000
+_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_CLASS_TYPES = {"Class", "Concept", "DeprecatedClass"}  # of OWL, RDFS and SKOS
+
+
+def read_owl(source: Source) -> Draft:
+    draft = Draft(source.name)
+    types: dict[str, set[str]] = {"class": set(), "relation": set()}  # the ids of each
+    for record in source.records("RDF", MAX_ELEMENTS):
+        _add_node(draft, record, types)
+    kept = types["class"] or types["relation"]
+    if kept and not types["class"]:
+        say(f"note: {source.name} has no classes, so its {len(kept):,} relations are read as its terms.")
+    draft.entries = {term_id: entry for term_id, entry in draft.entries.items() if term_id in kept}
+    settle_unlabelled(draft)
+    return draft
+
+
+def _add_node(draft: Draft, node: Element, types: dict[str, set[str]]) -> None:
+    """Add what a node says of its subject. The subject's type may be stated here or in another node."""
+    stated = {local_name(node.tag), *(local_name(_value(child)) for child in node.iterchildren(f"{_RDF}type"))}
+    if "Axiom" in stated:
+        _add_synonym_type(draft, node)
+    elif "Ontology" in stated:
+        fields = {local_name(child.tag): _value(child) for child in node}
+        draft.release = draft.release or release_of(fields.get("versionIRI") or fields.get("versionInfo", ""))
+    elif subject := _subject(node):
+        if stated & _CLASS_TYPES:
+            types["class"].add(subject)
+        elif "ObjectProperty" in stated:
+            types["relation"].add(subject)
+        elif stated != {"Description"}:
+            return
+        _add_statements(draft, subject, node)
+        draft.entry(subject).is_obsolete |= "DeprecatedClass" in stated
+    for nested in node.iterfind("*/*"):  # some writers describe a class where it is first mentioned
+        _add_node(draft, nested, types)
+
+
+def _add_statements(draft: Draft, subject: str, node: Element) -> None:
+    """Texts in other languages count only for a class that has no English name."""
+    entry = draft.entry(subject)
+    statements = [(local_name(key), value, True) for key, value in node.items()]
+    statements += [(local_name(child.tag), _value(child), _is_english(child)) for child in node]
+    has_english = any(is_english for predicate, _, is_english in statements if predicate in ("label", "prefLabel"))
+    for predicate, value, is_english in statements:
+        is_about_itself = predicate == "subClassOf" and value == subject  # true of every class; reasoners write it
+        if value and not is_about_itself and (is_english or not has_english):
+            annotate(entry, predicate, value)
+
+
+def _add_synonym_type(draft: Draft, axiom: Element) -> None:
+    """OWL states that a synonym is a lay or an obsolete one in an axiom about it."""
+    if (kind := axiom.find("{*}hasSynonymType")) is None:
+        return
+    fields = {local_name(child.tag): _value(child) for child in axiom}
+    scope = SYNONYM_SCOPES.get(local_name(fields.get("annotatedProperty", "")))
+    if scope and (subject := fields.get("annotatedSource")):
+        draft.entry(subject).synonyms.append(
+            Synonym(fields.get("annotatedTarget", ""), scope, local_name(_value(kind)))
+        )
+
+
+def _subject(node: Element) -> str:
+    """The id that a node describes. Anonymous ones, such as restrictions, have none."""
+    if name := node.get(f"{_RDF}ID"):
+        return _id(node, f"#{name}")
+    return _id(node, about) if (about := node.get(f"{_RDF}about")) else ""
+
+
+def _value(statement: Element) -> str:
+    """A statement's object: the id that it points to, or its text."""
+    if resource := statement.get(f"{_RDF}resource"):
+        return _id(statement, resource)
+    if not len(statement):
+        return str(statement.text or "").strip()
+    if statement.get(f"{_RDF}parseType") == "Literal":
+        return "".join(statement.itertext()).strip()
+    # Early oboInOwl wraps each synonym and definition in an anonymous node with a label.
+    return _subject(statement[0]) or str(statement[0].findtext("{*}label", "")).strip()
+
+
+def _id(element: Element, iri: str) -> str:
+    return compact_id(iri if ":" in iri else urljoin(element.base or "", iri))
+
+
+def _is_english(statement: Element) -> bool:
+    return statement.get(_LANGUAGE, "").lower().partition("-")[0] in ("", "en")

@@ -1,0 +1,102 @@
+"""A terminology's file, unpacked, as text or as XML records, within limits that fit in 3 GB of memory."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from lucidvec.archives import members
+from lucidvec.errors import UserError
+from lucidvec.files import only_file
+
+MAX_XML_BYTES = 512 * 2**20
+MAX_TEXT_BYTES = 256 * 2**20
+MAX_LINES = 4_000_000
+MAX_RECORD_BYTES = 8 * 2**20  # as a tree, a record takes up to 60 times its size
+_CHUNK_BYTES = 2**16
+
+
+@dataclass
+class Source:
+    name: str
+    data: bytes
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        """Read a file, which may be compressed or be the only one in a folder or archive."""
+        found: list[Source] = []
+        for name, stream in members(only_file(path)):
+            if found:
+                raise UserError(f"{path} holds several files where one is expected. Unpack it, and name the file.")
+            content = io.BytesIO()
+            while content.tell() <= MAX_XML_BYTES and (chunk := stream.read(2**20)):
+                content.write(chunk)
+            found.append(cls(name, content.getvalue()))
+            found[0].check_size(MAX_XML_BYTES)
+        if not found or not found[0].data or found[0].data.isspace():
+            raise UserError(f"{path} is empty. Download or save it again.")
+        return found[0]
+
+    @cached_property
+    def start(self) -> str:
+        """Enough of the first text to tell the format by. Its marks are ASCII, so other bytes are left out."""
+        return re.sub(rb"[^\t\n\r -~]", b"", self.data[: 2**18]).decode().lstrip()
+
+    def check_size(self, limit: int) -> None:
+        if len(self.data) > limit:
+            raise UserError(f"{self.name} is past the limit of {limit >> 20} MB unpacked. Give a subset of it.")
+
+    def check_count(self, marks: list[bytes], limit: int, what: str) -> None:
+        """Refuse too many lines, elements or values by counting their marks, which is far quicker than parsing."""
+        if sum(map(self.data.count, marks)) > limit:
+            raise UserError(f"{self.name} is past the limit of {limit:,} {what}. Give a subset of it.")
+
+    def text(self) -> str:
+        from bs4.dammit import UnicodeDammit
+
+        self.check_size(MAX_TEXT_BYTES)
+        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        if text is None or "\0" in text:
+            raise UserError(f"{self.name} is not text, or is damaged. Download it again, or save it as UTF-8.")
+        return text
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line's number and text, with its newline."""
+        for ending in (b"\n", b"\r"):
+            self.check_count([ending], MAX_LINES, "lines")
+        # As UTF-8 again, since one rare character makes a whole string take four bytes for each.
+        return enumerate(io.TextIOWrapper(io.BytesIO(self.text().encode()), encoding="utf-8"), 1)
+
+    def records(self, root_tag: str, max_elements: int) -> Iterator[Any]:
+        """The children of the XML root, each freed after use.
+
+        Entities that the file itself defines are expanded, since OWL abbreviates addresses with them.
+        """
+        from lxml import etree
+
+        self.check_count([b"</", b"/>"], max_elements, "XML elements")
+        safe = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
+        parser = etree.XMLPullParser(["start"], tag=f"{{*}}{root_tag}", remove_comments=True, remove_pis=True, **safe)
+        first = re.match(rb"(?:\xef\xbb\xbf)?\s*", self.data)  # libxml2 allows no blank line above the declaration
+        root, record_start = None, 0
+        try:
+            for at in range(first.end() if first else 0, len(self.data), _CHUNK_BYTES):
+                parser.feed(self.data[at : at + _CHUNK_BYTES])
+                for _, element in parser.read_events():
+                    root = element.getroottree().getroot()
+                for record in [] if root is None else root[:-1]:  # the last may be unfinished
+                    yield record
+                    record.clear()
+                    record.getparent().remove(record)
+                    record_start = at
+                if at - record_start > MAX_RECORD_BYTES:
+                    raise UserError(f"{self.name} has a record past the limit of {MAX_RECORD_BYTES >> 20} MB.")
+            yield from parser.close()
+        except etree.XMLSyntaxError as error:
+            raise UserError(
+                f"{self.name} is not valid XML, or is cut off ({error.msg}). Fix it or download it again. "
+                "Entities in other files are never loaded."
+            ) from None
