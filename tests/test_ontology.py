@@ -71,6 +71,7 @@ NODES = [
         for old, new in ((f"{PURL}T_3", "T:4"), (f"{PURL}T_4", f"{PURL}T_2"))
     ),
     {"id": f"{PURL}BFO_0000050", "lbl": "part of", "type": "PROPERTY"},
+    {"id": f"{PURL}t#layperson", "lbl": "a synonym type, though it does not say so"},
     {"id": f"{PURL}UBERON_1", "type": "CLASS"},
 ]
 EDGES = [
@@ -183,7 +184,7 @@ def test_each_format_gives_the_same_ontology_however_it_is_saved(read, file, tex
         (r"\"closed\"", '"closed"'),
         ('synonym: "Kyste é" EXACT []', r'exact_synonym: "Kyste\Wé"'),
         ('synonym: "Kyste é" EXACT []', 'synonym: "Kyste é" RELATED []\nsynonym: "Kyste é" EXACT {a="b"}'),
-        ('synonym: "Kyste é" EXACT []', "name: Kyste é"),
+        ('synonym: "Kyste é" EXACT []', "name: Kyste e\N{COMBINING ACUTE ACCENT}"),
         ("is_a: T:1 ! All", f'\n[Term] ! again\nid: T:2\nname: Cyst\nis_a: {PURL}T_1 {{is_inferred="true"}}'),
         ("is_a: T:1 ! All", "is_a: T:1\nis_a: owl:Thing\nis_a: T:3\nis_obsolete: false\nrelationship: unknown T:9"),
         ("[Term]\nid: T:3", "[Typedef]\nid: r\nname: of\nis_a: s\n\n[Instance]\nid: T:8\nname: one\n\n[Term]\nid: T:3"),
@@ -242,6 +243,11 @@ def test_mesh_as_an_ontology_and_as_categories(read, file, text):
         assert (ethics.scopes, ethics.definition) == ({"Natural Law": "NARROW"}, "Right = good.")
     labelled = labelled_terms(file("mesh.gz", gzip.compress(text.encode())), CategoryReading(mesh_depth=1))
     assert {term for label, term in labelled if label == "Ethics (K01)"} == {"Ethics", "Ethic", "Natural Law", "Morals"}
+
+
+def test_the_mesh_table_as_a_spreadsheet_saves_it(read):
+    quoted = "".join('"' + line.replace("\t", '";"') + '"\n' for line in MESH_TABLE.splitlines())
+    assert read(quoted) == read("UI\tMH\tENTRY\tMN\n" + MESH_TABLE) == read(MESH_TABLE)
 
 
 def test_a_table_of_terms(read, tmp_path):

@@ -1,5 +1,6 @@
 import gzip
 import io
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -7,8 +8,12 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from lucidvec import UserError
+from lucidvec.categories.build import build_groups
+from lucidvec.categories.settings import CategoryReading
+from lucidvec.evaluation.settings import TextReading
+from lucidvec.evaluation.texts import read_texts
 from lucidvec.settings import Layout
-from lucidvec.tables import read_categories, read_labelled_texts, read_pairs, read_phrases, write_table
+from lucidvec.tables import read_answers, read_categories, read_labelled_texts, read_pairs, read_phrases, write_table
 
 PAIRS = [("null", "nan", 1.5), ("NA", "ménière disease", 7.25), ("heart", "lung", 3.0)]
 CLEAN = "null\tnan\t1.5\nNA\tménière disease\t7.25\nheart\tlung\t3\n"
@@ -39,6 +44,7 @@ FORMS = {
     "umnsrs.csv": "Mean,Stdev,Term1,Term2\n" + "".join(f'{s},0.5,"{a}","{b}"\n' for a, b, s in PAIRS),
     "simlex.txt": "word1\tword2\tPOS\tSimLex999\tconc(w1)\n" + "".join(f"{a}\t{b}\tN\t{s}\t2\n" for a, b, s in PAIRS),
     "score-first.csv": "".join(f"{s}, {a}, {b}\n" for a, b, s in PAIRS),
+    "pasted.tsv": "```tsv\n" + CLEAN.replace("7.25", "７．２５") + "```\n",
     "packed.tsv.gz": gzip.compress(CLEAN.encode()),
     "sheet.xlsx": workbook([["Title"], [], [None, "Term1", "Term2", "Mean"], *[[None, *pair] for pair in PAIRS]]),
 }
@@ -50,7 +56,7 @@ def test_pairs_as_people_save_them(file, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "message", "mend"),
+    ("name", "content", "message", "fix"),
     [
         ("a.csv", "a,b,1,2\nc,d,5,4\ne,f,3,6\n", "cannot tell which columns.*`columns`", {"columns": [1, 2, 4]}),
         ("a.tsv", "a\tb\t1,234\nc\td\t5\n", "line 1.*two ways.*`decimal`", {"decimal": ","}),
@@ -67,10 +73,10 @@ def test_pairs_as_people_save_them(file, name):
     ],
     ids=range(12),
 )
-def test_a_bad_or_ambiguous_table_names_its_cause(file, name, content, message, mend):
+def test_a_bad_or_ambiguous_table_names_its_cause(file, name, content, message, fix):
     with pytest.raises(UserError, match=message):
         read_pairs(path := file(name, content), Layout())
-    assert mend is None or len(read_pairs(path, Layout(**mend))) > 1
+    assert fix is None or len(read_pairs(path, Layout(**fix))) > 1
 
 
 MEMBERS = [("Drug, oral", "aspirin"), ("Drug, oral", "null"), ("Organ", "heart"), ("Organ", "lung")]
@@ -112,6 +118,150 @@ def test_texts_keep_line_breaks_and_stray_quotes(file):
 )
 def test_phrases(file, name, content, phrases):
     assert [cells[0] for _, cells in read_phrases(file(name, content), Layout()).records()] == phrases
+
+
+def phrases_of(path, **layout):
+    return [cells[0] for _, cells in read_phrases(path, Layout(**layout)).records()]
+
+
+DIAGNOSES = ["renal cyst", "asthma", "cough"]
+NUMBERED = "1,renal cyst\n2,asthma\n3,cough\n"
+NAMED = "ann,renal cyst\nbob,asthma\ncy,cough\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "layout", "note"),
+    [
+        ("id,dx\n" + NUMBERED, {"columns": [2]}, "took line 1 for a header"),
+        ("Nr,Befund\n" + NUMBERED, {"columns": [2]}, "took line 1 for a header"),
+        ("Akte,Befund\nP1,renal cyst\nP2,asthma\nP3,cough\n", {"columns": [2]}, "took line 1 for a header"),
+        ("who,phrase\n" + NAMED, {"columns": [2]}, "took line 1 for a header"),
+        ("Clinic,\n,\nid,dx\n" + NUMBERED, {"columns": [2]}, "skipped line 1 (title); took line 3 for a header"),
+        ("Clinic, May\n\nid,dx\n" + NUMBERED, {"columns": [2]}, "skipped line 1 (title); took line 3 for a header"),
+        (NUMBERED, {"columns": [2]}, ""),
+        (NAMED, {"columns": [2]}, "took line 1 for data"),
+        (NAMED, {"columns": [2], "header": False}, ""),
+        ("Wer,Befund\n" + NAMED, {"columns": [2], "header": True}, ""),
+        ("id,2020\n" + NUMBERED, {"columns": [2020]}, ""),
+        ("Clinic, May\nNr,Befund\n" + NUMBERED, {"columns": ["befund"]}, "skipped line 1 (title)"),
+        ("Befund\nrenal cyst\nasthma\ncough\n", {"header": True}, ""),
+        ("Clinic\n\nSymptoms\nrenal cyst\nasthma\ncough\n", {"header": True}, "skipped line 1 (title)"),
+        ("Clinic\nphrase\nrenal cyst\nasthma\ncough\n", {}, "skipped line 1 (title)"),
+        ("id,term\n1,renal cyst\n# May\nid,term\n2,asthma\n3,cough\n", {}, "line 3 (comment); skipped line 4 (repeat"),
+    ],
+)
+def test_the_header_is_found_and_what_is_skipped_is_said(file, capsys, content, layout, note):
+    assert phrases_of(file("a.csv", content), **layout) == DIAGNOSES
+    said = capsys.readouterr().err
+    assert note in said and said.count("\n") == bool(note)
+
+
+@pytest.mark.parametrize(
+    ("content", "layout"),
+    [
+        ("fits\n\nsymptoms\ncough\n", {}),
+        ("fits,\n,\nsymptoms,\ncough,\n", {}),
+        ("1,fits\n\n2,symptoms\n3,cough\n", {"columns": [2]}),
+        ("ann,fits\n\nbob,symptoms\ncy,cough\n", {"columns": [2]}),
+    ],
+)
+def test_a_phrase_that_reads_like_a_header_costs_no_rows(file, content, layout):
+    assert phrases_of(file("a.csv", content), **layout) == ["fits", "symptoms", "cough"]
+
+
+def test_the_header_setting_has_the_last_word(file):
+    assert phrases_of(file("a.csv", "symptoms\nfits\n"), header=False) == ["symptoms", "fits"]
+    assert phrases_of(file("a.txt", "symptoms\nfits\n"), header=True) == ["fits"]
+    lone_first = file("c.csv", "Sign,fits\nDrug,a\nDrug,b\nDrug,c\n")
+    assert [len(read_categories(lone_first, Layout(header=header))) for header in (None, False)] == [3, 4]
+
+
+@pytest.mark.parametrize("rows", [NUMBERED, NAMED])
+def test_a_value_is_no_name_for_a_column(file, rows):
+    with pytest.raises(UserError, match="cannot tell which columns hold 'asthma'"):
+        phrases_of(file("a.csv", "id,dx\n" + rows), columns=["asthma"])
+
+
+@pytest.mark.parametrize("columns", [None, [1, 2, 3]])
+@pytest.mark.parametrize("score", ["n/a", "NaN", "-", "?", "#DIV/0!", "missing", "7.5x", "about 7.25"])
+def test_a_bad_first_score_is_no_header(file, score, columns):
+    with pytest.raises(UserError, match=r"line 1: .* is not a number"):
+        read_pairs(file("a.tsv", f"a\tb\t{score}\n" + CLEAN), Layout(columns=columns))
+
+
+def test_question_numbers_as_spreadsheets_spell_them(file):
+    table = read_answers(file("a.csv", "question,answer\n1.0,A\n2E+00,B\n３,C\n"), Layout(), "answer")
+    assert [cells[0] for _, cells in table.records()] == ["1", "2", "3"]
+
+
+def test_labels_that_look_alike_are_one(file, topical):
+    labels = ["Café", "cafe\u0301", "ｃａｆé", "x", "x", "x"]
+    rows = "".join(f"{label},{word}\n" for label, word in zip(labels, topical.words, strict=False))
+    assert set(read_texts([file("t.csv", "label,text\n" + rows)], TextReading(), 3, 0).labels) == {"café", "x"}
+    groups = build_groups(file("c.csv", "category,word\n" + rows), topical, CategoryReading(min_words=3))
+    assert list(groups) == ["Café", "x"]
+
+
+def test_columns_by_number_and_name_together(file):
+    assert read_pairs(file("a.tsv", "x\ty\tz\n" + CLEAN), Layout(columns=[1, "y", 3])) == PAIRS
+
+
+def test_category_rows_with_an_empty_cell_are_said(file, capsys):
+    assert read_categories(file("c.csv", "category,word\nDrug,a\nDrug,\n,b\n"), Layout()) == [("Drug", "a")]
+    assert "skipped lines 3, 4 (empty cell)" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("row", ["{}", "7\t{}", "{}\t7", "7\t{}\tx"])
+def test_stray_quotation_marks_join_no_rows(file, row):
+    phrases = ['"funny turns', "fits", "cough", 'height 48"']
+    content = "".join(row.format(phrase) + "\n" for phrase in ["phrase", *phrases])
+    assert phrases_of(file("a.tsv", content)) == phrases
+
+
+@pytest.mark.parametrize("header", [["phrase"], ["id", "phrase"], ["phrase", "id"], ["id", "phrase", "ward"]])
+@pytest.mark.parametrize("phrase", ["fits\nat night", "BP 120\nHR 80", 'a\tb\n"c"\td', "a\n\nb\tc\nd"])
+def test_quoted_line_breaks_read_back(tmp_path, header, phrase):
+    rows = [[text if column == "phrase" else "7" for column in header] for text in (phrase, "cough")]
+    write_table(header, rows, path := tmp_path / "a.tsv")
+    assert phrases_of(path) == [phrase, "cough"]
+
+
+def with_part(name, xml):
+    """A workbook with one of its parts replaced."""
+    original = zipfile.ZipFile(io.BytesIO(workbook(PAIRS)))
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for part in original.namelist():
+            archive.writestr(part, xml if part == name else original.read(part))
+    return buffer.getvalue()
+
+
+def with_rows(xml):
+    namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    return with_part(
+        "xl/worksheets/sheet2.xml", f'<worksheet xmlns="{namespace}"><sheetData>{xml}</sheetData></worksheet>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "limit"),
+    [
+        ("pairs.tsv", lambda: "a\tb\t1\n" * 100_001, "100,000 rows"),
+        ("blank.tsv", lambda: "\n" * 10_000_001, "10,000,000 cells"),
+        ("wide.csv", lambda: "a," * 20_000, "16,384 columns"),
+        ("cells.xlsx", lambda: with_rows("<row>" + "<c/>" * 4_000_000 + "</row>"), "4,000,000 XML elements"),
+        ("styles.xlsx", lambda: with_part("xl/styles.xml", "<xf/>" * 500_001), "500,000 XML elements of styles"),
+    ],
+)
+def test_a_table_past_a_limit_is_refused(file, name, content, limit):
+    with pytest.raises(UserError, match=f"{name} is past the limit of {limit}"):
+        read_pairs(file(name, content()), Layout())
+
+
+def test_the_tables_of_a_folder_share_the_limits(file, monkeypatch):
+    monkeypatch.setattr("lucidvec.tables.kinds.MAX_PAIRS", 5)
+    file("sets/a.tsv", CLEAN)
+    with pytest.raises(UserError, match="sets is past the limit of 5 rows"):
+        read_pairs(file("sets/b.tsv", CLEAN).parent, Layout())
 
 
 @given(st.text('ab1.,;\t"\n\r |#', max_size=50), st.sampled_from([read_pairs, read_categories, read_labelled_texts]))

@@ -7,51 +7,37 @@ import lzma
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
+
+from xopen import xopen
 
 from lucidvec.errors import UserError
-from lucidvec.files import files_in, is_hidden, open_bytes, plain_suffix, reading
+from lucidvec.expansion import PackedFile
+from lucidvec.files import files_in, is_hidden, plain_suffix, reading
 
 MAX_NESTING = 3
-MAX_EXPANSION = 500
-FREE_BYTES = 64 * 2**20  # small files may expand to this whatever their ratio
 _OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".tgz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zst": partial(xopen, mode="rb", threads=0, format="zst"),
 }
 Member = tuple[str, IO[bytes]]
 
 
-@dataclass
-class _Allowance:
-    path: Path
-    bytes_left: int
+class _Named(io.RawIOBase):
+    """A stream that says which file is damaged, wherever it is read."""
 
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
 
-class _Metered(io.RawIOBase):
-    """A stream that refuses to give more than its file's allowance."""
-
-    def __init__(self, stream: IO[bytes], name: str, allowance: _Allowance) -> None:
-        self._stream, self._name, self._allowance = stream, name, allowance
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
+    def read(self, size: int = -1, /) -> bytes:
         with reading(self._name):
-            data = self._stream.read(len(buffer))
-        self._allowance.bytes_left -= len(data)
-        if self._allowance.bytes_left < 0:
-            raise UserError(
-                f"{self._allowance.path} expands to more than {MAX_EXPANSION} times its size, which is the limit. "
-                "If it is genuine, unpack it first."
-            )
-        buffer[: len(data)] = data
-        return len(data)
+            return self._stream.read(size)
 
 
 class _WholeTarInfo(tarfile.TarInfo):
@@ -70,26 +56,31 @@ class _WholeTarInfo(tarfile.TarInfo):
 def members(path: Path) -> Iterator[Member]:
     """Each visible file at or below a path, decompressed. Read one before asking for the next."""
     for file in files_in(path):
-        # An archive's bytes count twice: as the archive, and as its members.
-        layers = 2 if plain_suffix(file) in (".tar", ".tgz") else 1
-        allowance = _Allowance(file, layers * max(FREE_BYTES, MAX_EXPANSION * file.stat().st_size))
-        with open_bytes(file) as stream:
-            yield from _unpack(str(file), stream, allowance, depth=0)
+        with reading(file), PackedFile(file) as packed, xopen(packed, "rb", threads=0) as stream:
+            yield from _unpack(str(file), stream, packed, depth=0)
 
 
-def _unpack(name: str, stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Member]:
+@contextmanager
+def open_zip_member(path: Path, member: str) -> Iterator[IO[bytes]]:
+    """One file of a zip, as it was before it was zipped, within the limit on expansion."""
+    with reading(path), PackedFile(path) as packed, zipfile.ZipFile(packed) as archive:
+        with _open_entry(archive, archive.getinfo(member), packed) as content:
+            yield packed.limited(content)
+
+
+def _unpack(name: str, stream: IO[bytes], packed: PackedFile, depth: int) -> Iterator[Member]:
     suffix = plain_suffix(name)
-    metered = io.BufferedReader(_Metered(stream, name, allowance), 2**16)
+    limited = packed.limited(cast(IO[bytes], _Named(stream, name)), depth)
     if suffix not in (".tar", ".tgz", ".zip", ".whl"):
-        yield name, metered
+        yield name, limited
         return
     if depth == MAX_NESTING:
         raise UserError(f"{name}: archives are nested past the limit of {MAX_NESTING}. Unpack the outer ones.")
     try:
-        for inner, content in _tar(metered) if suffix in (".tar", ".tgz") else _zip(stream):
+        for inner, content in _tar(limited) if suffix in (".tar", ".tgz") else _zip(stream, packed):
             if not is_hidden(inner):
                 opener = _OPENERS.get(Path(inner).suffix.lower())
-                yield from _unpack(f"{name}/{inner}", opener(content) if opener else content, allowance, depth + 1)
+                yield from _unpack(f"{name}/{inner}", opener(content) if opener else content, packed, depth + 1)
     except (tarfile.TarError, zipfile.BadZipFile, io.UnsupportedOperation, RuntimeError) as error:
         raise UserError(f"{name} is a damaged or cut-off archive ({error}). Download it again.") from None
 
@@ -104,9 +95,14 @@ def _tar(stream: IO[bytes]) -> Iterator[Member]:
         pass
 
 
-def _zip(stream: IO[bytes]) -> Iterator[Member]:
+def _zip(stream: IO[bytes], packed: PackedFile) -> Iterator[Member]:
     with zipfile.ZipFile(stream) as archive:
         for entry in archive.infolist():
             if not entry.is_dir():
-                with archive.open(entry) as content:
+                with _open_entry(archive, entry, packed) as content:
                     yield entry.filename, content
+
+
+def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, packed: PackedFile) -> IO[bytes]:
+    packed.check_size(entry.file_size, entry.compress_size)  # zipfile unpacks bzip2 and LZMA with no bound on a read
+    return archive.open(entry)

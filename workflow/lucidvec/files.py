@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from lucidvec.errors import UserError
+from lucidvec.expansion import CHUNK_BYTES, PackedFile
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 MAX_LINE_BYTES = 64 * 2**20
@@ -72,20 +73,23 @@ def reading(name: str | Path) -> Iterator[None]:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """A file's bytes, decompressed within the limit on expansion."""
     from xopen import xopen
 
-    with reading(path), xopen(path, "rb", threads=0) as stream:
-        yield stream
+    with reading(path), PackedFile(path) as file, xopen(file, "rb", threads=0) as stream:
+        yield stream if stream is file else file.limited(stream)
 
 
 def text_lines(stream: IO[bytes], name: str | Path) -> Iterator[str]:
     """Lines without their endings."""
     text = io.TextIOWrapper(stream, encoding="utf-8-sig")
     with reading(name):
-        while line := text.readline(MAX_LINE_BYTES + 1):
-            if len(line) > MAX_LINE_BYTES:
+        while block := text.read(CHUNK_BYTES):  # splitting a block is several times faster than reading each line
+            block += text.readline(MAX_LINE_BYTES + 1)
+            lines = block.removesuffix("\n").split("\n")
+            if len(lines[-1]) > MAX_LINE_BYTES:
                 raise UserError(f"{name} has a line past the limit of {MAX_LINE_BYTES >> 20} MB. Split it.")
-            yield line.rstrip("\n")
+            yield from lines
 
 
 def read_lines(path: Path) -> Iterator[str]:

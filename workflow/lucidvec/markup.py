@@ -51,12 +51,18 @@ def records(stream: IO[bytes], name: str, *tags: str) -> Iterator[Element]:
             pending += len(chunk)
             for _, element in parser.read_events():
                 yield element
-                element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
+                _free(element)
                 pending = 0
             if pending > MAX_DOCUMENT_BYTES:
                 raise UserError(f"{name}: {_TOO_LARGE}.")
         parser.close()
     except etree.XMLSyntaxError as error:
         raise UserError(f"{name} is damaged or cut off ({error.msg}). Download or save it again.") from None
+
+
+def _free(record: Element) -> None:
+    """Empty a record, and drop all that ended before it: a record's wrapper may hold more than the record."""
+    record.clear()
+    for element in (record, *record.iterancestors()):
+        while element.getprevious() is not None and (parent := element.getparent()) is not None:
+            del parent[0]

@@ -57,6 +57,7 @@ class Layout(Settings):
     columns: Annotated[list[str], BeforeValidator(_listed)] | None = Field(
         None, description="The columns to read, in order, by header or number."
     )
+    header: bool | None = Field(None, description="Whether the first row below any title is a header.")
     sheet: str | None = Field(None, description="The sheet of a workbook that has several.")
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark, where `1,234` is unclear.")
 

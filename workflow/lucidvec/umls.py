@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from lucidvec.archives import open_zip_member
 from lucidvec.errors import UserError
 from lucidvec.files import COMPRESSIONS, files_in, read_lines, reading, text_lines
 
@@ -22,9 +23,11 @@ def _lines(release: Path, table: str) -> Iterator[str]:
             return
     for file in (file for file in files if file.suffix.lower() == ".zip"):
         with reading(file), zipfile.ZipFile(file) as archive:
-            for name in (name for name in archive.namelist() if _is_named(name, table)):
-                yield from text_lines(archive.open(name), f"{file}/{name}")
-                return
+            names = [name for name in archive.namelist() if _is_named(name, table)]
+        if names:
+            with open_zip_member(file, names[0]) as member:
+                yield from text_lines(member, f"{file}/{names[0]}")
+            return
     raise UserError(f"{release} has no {table}. Give the META folder, or umls-RELEASE-metathesaurus-full.zip.")
 
 

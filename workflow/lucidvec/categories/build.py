@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from unicodedata import normalize
 
 from lucidvec.categories.groups import Groups, write_groups
 from lucidvec.categories.readers import labelled_terms
@@ -16,7 +17,7 @@ def build_groups(source: Path, vocabulary: Embedding, settings: CategoryReading,
     found: dict[str, set[int]] = defaultdict(set)
     spellings: dict[str, str] = {}
     for category, term in track(labelled_terms(source, settings), "terms"):
-        rows = found[spellings.setdefault(category.casefold(), category)]
+        rows = found[spellings.setdefault(normalize("NFKC", category).casefold(), category)]
         if (row := vocabulary.find(term)) is not None:
             rows.add(row)
 

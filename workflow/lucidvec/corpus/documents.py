@@ -10,16 +10,20 @@ from typing import IO, cast
 
 from lucidvec import markup
 from lucidvec.archives import members
-from lucidvec.corpus.prose import jats_paragraphs, medline_abstracts
+from lucidvec.corpus import exports, prose, pubmed_parser_prose
+from lucidvec.corpus.abstracts import latest
+from lucidvec.corpus.settings import Extraction, Reader
 from lucidvec.errors import UserError
 from lucidvec.files import plain_suffix, text_lines
 from lucidvec.markup import BadDocumentError
+from lucidvec.progress import say
 from lucidvec.settings import Layout
 from lucidvec.tables import TABLE_SUFFIXES, TEXT_HEADERS, read_text_column
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 XML_SUFFIXES = (".xml", ".nxml", ".jats")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_XML_STARTS = (b"<?xml", b"<article", b"<pmc-articleset", b"<PubmedArticle", b"<!DOCTYPE article", b"<!DOCTYPE Pubmed")
 _FIRST_TAG = re.compile(rb"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
 _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
 
@@ -40,29 +44,17 @@ class Intake:
             name, cause = self.damaged[0]
             raise UserError(
                 f"{count} of {count + self.documents} articles are damaged; the first is {name}: {cause}. "
-                "Mend or remove them, or raise corpus.max_damaged."
+                "Fix or remove them, or raise corpus.max_damaged."
             )
 
 
-def read_documents(path: Path, layout: Layout, intake: Intake, named: bool = True) -> Iterator[list[str]]:
-    """`named` says that the user gave this very file, so it is read as text whatever its extension."""
+def read_documents(path: Path, settings: Extraction, intake: Intake, named: bool = True) -> Iterator[list[str]]:
+    """The documents at or below a path. `named` says that the user gave this very path."""
     for name, stream in members(path):
-        suffix = plain_suffix(name)
-        start = cast(io.BufferedReader, stream).peek(4096)[:4096]
-        is_xml = suffix in XML_SUFFIXES or start.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<?xml", b"<article"))
-        if suffix in JSON_SUFFIXES:
-            documents = _json_lines(stream, name, layout, intake)
-        elif suffix in TABLE_SUFFIXES:
-            documents = (text.splitlines() for text in read_text_column(stream, name, layout))
-        elif not (suffix in XML_SUFFIXES + TEXT_SUFFIXES or (named and name == str(path))):
+        documents = _documents(stream, name, settings, intake, named=named and name == str(path))
+        if documents is None:
             intake.other_files.append(name)
             continue
-        elif is_xml:
-            documents = _xml(stream, name, start)
-        elif b"\0" in start or start.startswith(b"%PDF"):
-            raise UserError(f"{name} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8 text.")
-        else:
-            documents = ([line] for line in text_lines(stream, name) if line.strip())
         try:
             for document in documents:
                 intake.documents += 1
@@ -71,19 +63,59 @@ def read_documents(path: Path, layout: Layout, intake: Intake, named: bool = Tru
             intake.damaged.append((name, str(error)))
 
 
-def _xml(stream: IO[bytes], name: str, start: bytes) -> Iterator[list[str]]:
+def _documents(
+    stream: IO[bytes], name: str, settings: Extraction, intake: Intake, named: bool
+) -> Iterator[list[str]] | None:
+    """One file's documents, or None if it is of another kind. A `named` file is read whatever its extension."""
+    suffix = plain_suffix(name)
+    sample = cast(io.BufferedReader, stream).peek()
+    start = sample[:4096]
+    export = None if settings.columns and suffix in TABLE_SUFFIXES else exports.export_kind(sample, suffix)
+    if export in ("summary", "pmids"):
+        if named:
+            raise UserError(
+                f"{name} is a list of citations or PMIDs, with no abstracts. "
+                "In PubMed, save the results again with the format 'PubMed'."
+            )
+        return None
+    if export in ("tagged", "abstracts"):
+        read = exports.tagged_abstracts if export == "tagged" else exports.text_abstracts
+        return (abstract.paragraphs for abstract in latest(read(text_lines(stream, name), name)))
+    if export == "csv":
+        say(f"{name}: PubMed's CSV has no abstracts, so only titles are read. Its format 'PubMed' has both.")
+        return _table(stream, name, Layout(columns=["Title"]))
+    if suffix in JSON_SUFFIXES:
+        return _json_lines(stream, name, settings, intake)
+    if suffix in TABLE_SUFFIXES:
+        return _table(stream, name, settings)
+    if not (named or suffix in XML_SUFFIXES + TEXT_SUFFIXES):
+        return None
+    if suffix in XML_SUFFIXES or start.lstrip(b"\xef\xbb\xbf \r\n").startswith(_XML_STARTS):
+        return _xml(stream, name, start, settings.reader)
+    if b"\0" in start or start.startswith(b"%PDF"):
+        raise UserError(f"{name} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8 text.")
+    return ([line] for line in text_lines(stream, name) if line.strip())
+
+
+def _table(stream: IO[bytes], name: str, layout: Layout) -> Iterator[list[str]]:
+    return (text.splitlines() for text in read_text_column(stream, name, layout))
+
+
+def _xml(stream: IO[bytes], name: str, start: bytes, reader: Reader) -> Iterator[list[str]]:
+    flatten = prose if reader == "lucidvec" else pubmed_parser_prose
     first = _FIRST_TAG.search(_COMMENT.sub(b"", start.replace(b"\0", b"")))
     root = first[1].decode() if first else ""
     if root.startswith(("Pubmed", "Medline")):
-        yield from (abstract.paragraphs for abstract in medline_abstracts(stream, name))
+        abstracts = prose.medline_abstracts(stream, name, flatten.abstract_paragraphs)
+        yield from (abstract.paragraphs for abstract in abstracts)
     elif root in ("pmc-articleset", "OAI-PMH"):
-        yield from map(jats_paragraphs, markup.records(stream, name, "article"))
+        yield from map(flatten.jats_paragraphs, markup.records(stream, name, "article"))
     else:
-        tree = markup.parse(stream, "back", "table")  # which hold most of the markup, and no prose
-        articles = list(tree.iter("{*}article"))
+        unread = ("back", "table") if reader == "lucidvec" else ()  # these hold most of the markup, and no prose
+        articles = list(markup.parse(stream, *unread).iter("{*}article"))
         if not articles:
             raise BadDocumentError(f"<{root}> is neither a JATS article nor a MEDLINE set")
-        yield from map(jats_paragraphs, articles)
+        yield from map(flatten.jats_paragraphs, articles)
 
 
 def _json_lines(stream: IO[bytes], name: str, layout: Layout, intake: Intake) -> Iterator[list[str]]:

@@ -58,7 +58,7 @@ def extract(
     if intake.other_files:
         say(f"left out {len(intake.other_files)} files of other kinds, such as {intake.other_files[0]}")
     if named and not found:
-        raise UserError(f"{paths[0]} is empty of prose. Give text, JATS or MEDLINE XML, JSON Lines or a table.")
+        raise UserError(f"{paths[0]} is empty of prose. Give text, JATS, a PubMed export, JSON Lines or a table.")
 
 
 def extract_shard(source: Path, out: Path, settings: Extraction, shard: int = 0, shards: int = 1) -> None:

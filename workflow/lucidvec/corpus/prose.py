@@ -1,14 +1,14 @@
 """The prose of JATS articles and MEDLINE abstracts: no tables, references, formulas or citation marks."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from html.entities import html5
 from typing import IO
 
 from lxml import etree
 
 from lucidvec import markup
+from lucidvec.corpus.abstracts import Abstract, Deletion, latest
 from lucidvec.markup import Element
 
 
@@ -27,7 +27,7 @@ _CITING = {"bibr", "ref", "fn", "table-fn", "author-notes", None}
 _BREAK, _CITATION = "\u2029", "\ue000"  # markers that survive flattening the tree to text
 _CITATION_RUN = re.compile(rf"{_CITATION}[\s,;–−{_CITATION}-]*")
 _ADDRESS = re.compile(r"\s*(https?:|ftp:|www\.)")
-RECORDS_HELD = 50_000  # more than a PubMed file has
+Flatten = Callable[[Element], list[str]]  # an element's paragraphs
 
 
 def paragraphs(part: Element) -> list[str]:
@@ -42,9 +42,7 @@ def paragraphs(part: Element) -> list[str]:
             element.text = _CITATION
         elif is_xref and not (element.text or "x")[0].isalpha():
             element.text = f" {element.text}"
-    for element in part.iter(etree.Entity):  # the DTD is never loaded, but its names are HTML's
-        element.tail = html5.get(f"{element.name};", " ") + (element.tail or "")
-    etree.strip_elements(part, etree.Entity, with_tail=False)
+    replace_entities(part)
     for element in part.iter(*_BLOCKS):
         element.text = _BREAK + (element.text or "")
         element.tail = _BREAK + (element.tail or "")
@@ -53,35 +51,47 @@ def paragraphs(part: Element) -> list[str]:
     return [paragraph for piece in text.split(_BREAK) if (paragraph := piece.strip())]
 
 
+def replace_entities(part: Element) -> None:
+    """Turn named entities into text. The DTD is never loaded, but its names are HTML's."""
+    for element in part.iter(etree.Entity):
+        element.tail = html5.get(f"{element.name};", " ") + (element.tail or "")
+    etree.strip_elements(part, etree.Entity, with_tail=False)
+
+
 def jats_paragraphs(article: Element) -> list[str]:
     """Abstracts, then the body. Sub-articles (reviews and replies) and back matter stay out."""
     parts = article.findall("{*}front/{*}article-meta/{*}abstract") + article.findall("{*}body")
     return [paragraph for part in parts for paragraph in paragraphs(part)]
 
 
-@dataclass
-class Abstract:
-    pmid: str
-    paragraphs: list[str]
-    major_topics: list[str]  # MeSH descriptor ids
-    topics: list[str]
+def abstract_paragraphs(abstract: Element) -> list[str]:
+    """The sections of a MEDLINE abstract, without their labels."""
+    return [text for section in abstract.findall("{*}AbstractText") for text in paragraphs(section)]
 
 
-def medline_abstracts(stream: IO[bytes], name: str) -> Iterator[Abstract]:
-    """Within a file the latest record of a PMID wins, and a deleted one is left out."""
-    held: dict[str, Abstract] = {}
+def medline_abstracts(stream: IO[bytes], name: str, flatten: Flatten = abstract_paragraphs) -> Iterator[Abstract]:
+    """The abstracts of MEDLINE XML. Within a file the latest record of a PMID wins, and a deleted one is left out."""
+    return latest(_medline_records(stream, name, flatten))
+
+
+def _medline_records(stream: IO[bytes], name: str, flatten: Flatten) -> Iterator[Abstract | Deletion]:
     for number, record in enumerate(markup.records(stream, name, "MedlineCitation", "BookDocument", "DeleteCitation")):
         if record.tag.endswith("DeleteCitation"):
-            for deleted in record.iter("{*}PMID"):
-                held.pop(deleted.text, None)
-        elif (abstract := next(record.iter("{*}Abstract"), None)) is not None:
-            pmid = record.findtext("{*}PMID") or f"record {number}"
-            prose = [text for part in abstract.findall("{*}AbstractText") for text in paragraphs(part)]
+            yield from (Deletion((deleted.text or "").strip()) for deleted in record.iter("{*}PMID"))
+        elif (abstract := _english_abstract(record)) is not None:
+            pmid = record.findtext("{*}PMID", "").strip() or f"record {number}"
             topics = {
-                h[0].get("UI"): any(p.get("MajorTopicYN") == "Y" for p in h) for h in record.iter("{*}MeshHeading")
+                heading[0].get("UI"): any(part.get("MajorTopicYN") == "Y" for part in heading)
+                for heading in record.iter("{*}MeshHeading")
+                if len(heading)
             }
-            held[pmid] = Abstract(pmid, prose, [ui for ui, major in topics.items() if major], list(topics))
-        if len(held) == RECORDS_HELD:
-            yield from held.values()
-            held.clear()
-    yield from held.values()
+            yield Abstract(pmid, flatten(abstract), [ui for ui, major in topics.items() if major], list(topics))
+
+
+def _english_abstract(record: Element) -> Element | None:
+    """The article's own abstract, or else one in English that an indexer or the publisher added."""
+    for abstract in record.iter("{*}Abstract"):
+        if len(abstract):
+            return abstract
+    others = record.iter("{*}OtherAbstract")
+    return next((other for other in others if other.get("Language", "eng").lower() in ("eng", "en")), None)

@@ -1,15 +1,19 @@
 """The `corpus` section."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from lucidvec.settings import Layout, Name, Settings, Sourced
 from lucidvec.tokenise import Tokeniser
 
 PILES = 32  # extraction deals sentences into this many files, so that shuffling can be split without rereading
+Reader = Literal["lucidvec", "pubmed-parser"]
 
 
 class Extraction(Layout):
     tokeniser: Tokeniser = "plain"
+    reader: Reader = "lucidvec"
     max_damaged: float = Field(0.1, ge=0, le=1)
 
 
@@ -25,6 +29,7 @@ class Collocations(Settings):
 class Corpus(Settings):
     sources: list[TextSource] = Field(min_length=1, description="Articles, text, JSON Lines or tables.")
     tokeniser: Tokeniser = Field("plain", description="`hyphenated` keeps names such as `il-6` whole.")
+    reader: Reader = Field("lucidvec", description="What turns JATS and MEDLINE XML into text.")
     collocations: Collocations | None = Field(None, description="Give `{}` to join pairs like `colorectal_cancer`.")
     shards: int = Field(1, ge=1, le=PILES, description="Jobs for shuffling and counting.")
 

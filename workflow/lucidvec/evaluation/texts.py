@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from scipy import sparse
@@ -25,10 +26,10 @@ class LabelledTexts:
 
 def read_texts(sources: list[Path], settings: TextReading, folds: int, seed: int) -> LabelledTexts:
     rows = [row for source in sources for row in read_labelled_texts(source, settings)]
-    ignored = {"", *(label.casefold() for label in settings.ignore_labels)}
-    kept = [(text, label.casefold(), group) for text, label, group in rows if text and label.casefold() not in ignored]
+    ignored = {"", *(_class_of(label) for label in settings.ignore_labels)}
+    kept = [(text, _class_of(label), group) for text, label, group in rows if text and _class_of(label) not in ignored]
     if len(kept) < len(rows):
-        say(f"{sources[0].name}: left out {len(rows) - len(kept)} rows with no text or no label")
+        say(f"{sources[0].name}: left out {len(rows) - len(kept)} rows with no text, no label or one of ignore_labels")
     if len(kept) > settings.max_texts:
         say(f"{sources[0].name}: sampled {settings.max_texts:,} of {len(kept):,} texts (max_texts)")
         kept = [
@@ -43,20 +44,25 @@ def read_texts(sources: list[Path], settings: TextReading, folds: int, seed: int
     if size < folds:
         raise UserError(
             f"{sources[0]}: class '{label}' has {size} distinct texts, fewer than the {folds} folds. "
-            "Add texts, list it in `ignore_labels`, or lower classification.folds."
+            "Add texts, list it in `ignore_labels`, or lower classification.folds. If it is a header, set `header`."
         )
     return LabelledTexts(texts, np.array(labels), clusters)
 
 
-def _clusters(wordings: list[str], groups: list[str]) -> Array:
-    """Texts are tied together by the same wording, or by the same group."""
+def _class_of(label: str) -> str:
+    """Labels that differ only in case, or in how Unicode spells them, are one class."""
+    return normalize("NFKC", label).casefold()
+
+
+def _clusters(tokenised: list[str], groups: list[str]) -> Array:
+    """Each text's cluster, shape (texts,). The same tokens or the same group tie texts together."""
     first: dict[tuple[int, str], int] = {}
     ties = [
         (row, first.setdefault((kind, key), row))
-        for kind, keys in enumerate((wordings, groups))
+        for kind, keys in enumerate((tokenised, groups))
         for row, key in enumerate(keys)
         if key or kind == 0
     ]
-    graph = sparse.coo_array((np.ones(len(ties)), tuple(np.array(ties).T)), shape=(len(wordings),) * 2)
+    graph = sparse.coo_array((np.ones(len(ties)), tuple(np.array(ties).T)), shape=(len(tokenised),) * 2)
     clusters: Array = connected_components(graph, directed=False)[1]
     return clusters

@@ -59,8 +59,10 @@ class Embeddings:
             )
 
     def _extract(self, source: TextSource, corpus: Corpus, key: str) -> list[str]:
-        layout = source.model_dump(include={"columns", "sheet"})
-        settings = Extraction(tokeniser=corpus.tokeniser, max_damaged=self._config.corpus.max_damaged, **layout)
+        layout = source.model_dump(include={"columns", "header", "sheet"})
+        settings = Extraction(
+            tokeniser=corpus.tokeniser, reader=corpus.reader, max_damaged=self._config.corpus.max_damaged, **layout
+        )
         extracts = []
         for path in self._sources.shards(source.source, key):
             files = files_in(Path(path)) if path in self._sources.local else []

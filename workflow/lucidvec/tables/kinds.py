@@ -1,5 +1,6 @@
 """The kinds of table that users bring: their usual headers, and how to read one that has none."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import IO
@@ -9,8 +10,10 @@ from lucidvec.errors import UserError
 from lucidvec.files import only_file, open_bytes, plain_suffix
 from lucidvec.settings import Layout
 from lucidvec.tables.columns import Guess, Roles, Table, read_table
-from lucidvec.tables.grid import Row, read_text
-from lucidvec.tables.numbers import is_number, parse_numbers
+from lucidvec.tables.grid import read_lines_as_rows
+from lucidvec.tables.header import could_be_header
+from lucidvec.tables.limits import MAX_PAIRS, MAX_ROWS, check_limit, check_size
+from lucidvec.tables.numbers import as_whole_number, is_number, parse_numbers
 
 TEXT_HEADERS = ("text", "texts", "abstract", "medical abstract", "note", "notes", "body", "content", "document",
                 "sentence", "question", "mes", "message")  # fmt: skip
@@ -30,8 +33,23 @@ Columns = list[list[str]]
 Found = tuple[list[int], bool] | None
 
 
-def _tables(path: Path, layout: Layout, roles: Roles, guess: Guess) -> list[Table]:
-    return [read_table(stream, name, layout, roles, guess) for name, stream in members(path)]
+def _tables(
+    path: Path, layout: Layout, roles: Roles, guess: Guess, max_rows: int = MAX_ROWS, skip_incomplete: bool = False
+) -> Iterator[Table]:
+    """The tables of a file, folder or archive. Callers keep them all, so the limits are on their sum."""
+    rows = characters = 0
+    for name, stream in members(path):
+        table = read_table(stream, name, layout, roles, guess, max_rows=max_rows, skip_incomplete=skip_incomplete)
+        rows += len(table.rows)
+        characters += sum(len(row.cells[position]) for row in table.rows for position in table.positions)
+        check_limit(str(path), rows, max_rows, "rows")
+        check_size(str(path), characters)
+        yield table
+
+
+def _starts_with_header(labels: list[str]) -> bool:
+    """Labels and categories repeat, and a header does not."""
+    return labels.count(labels[0]) == 1 and could_be_header(labels[0])
 
 
 def _without_index(columns: Columns) -> list[int]:
@@ -42,16 +60,17 @@ def _without_index(columns: Columns) -> list[int]:
 
 
 def read_pairs(path: Path, layout: Layout) -> list[tuple[str, str, float]]:
+    """(word, word, score)."""
+
     def guess(columns: Columns) -> Found:
         kept = _without_index(columns) if len(columns) > 3 else list(range(len(columns)))
         numeric = [at for at in kept if fmean(map(is_number, columns[at][1:] or columns[at])) >= 0.5]
         if len(kept) != 3 or len(numeric) != 1:
             return None
-        first = columns[numeric[0]][0]
-        return [at for at in kept if at not in numeric] + numeric, bool(first) and not is_number(first)
+        return [at for at in kept if at not in numeric] + numeric, could_be_header(columns[numeric[0]][0])
 
     pairs = []
-    for table in _tables(path, layout, _PAIR_ROLES, guess):
+    for table in _tables(path, layout, _PAIR_ROLES, guess, MAX_PAIRS):
         records = table.complete_records()
         scores = parse_numbers([(line, cells[2]) for line, cells in records], table.name, layout.decimal)
         pairs += [(cells[0], cells[1], score) for (_, cells), score in zip(records, scores, strict=True)]
@@ -59,7 +78,7 @@ def read_pairs(path: Path, layout: Layout) -> list[tuple[str, str, float]]:
 
 
 def read_categories(path: Path, layout: Layout) -> list[tuple[str, str]]:
-    """(category, word) pairs. Rows that lack either say nothing, and are left out."""
+    """(category, word) pairs. Rows that lack either are left out, with a note."""
 
     def guess(columns: Columns) -> Found:
         kept = _without_index(columns)
@@ -68,10 +87,10 @@ def read_categories(path: Path, layout: Layout) -> list[tuple[str, str]]:
         category, word = sorted(kept, key=lambda at: len(set(columns[at])))  # categories repeat
         if 1.5 * len(set(columns[category])) > len(set(columns[word])):
             return None
-        return [category, word], columns[category].count(columns[category][0]) == 1
+        return [category, word], _starts_with_header(columns[category])
 
-    records = (cells for table in _tables(path, layout, _CATEGORY_ROLES, guess) for _, cells in table.records())
-    return [(cells[0], cells[1]) for cells in records if cells[0] and cells[1]]
+    tables = _tables(path, layout, _CATEGORY_ROLES, guess, skip_incomplete=True)
+    return [(cells[0], cells[1]) for table in tables for _, cells in table.records()]
 
 
 def read_labelled_texts(path: Path, layout: Layout) -> list[tuple[str, str, str]]:
@@ -84,7 +103,7 @@ def read_labelled_texts(path: Path, layout: Layout) -> list[tuple[str, str, str]
         label, text = sorted(kept, key=lambda at: len(set(columns[at])))
         if len(set(columns[label])) == len(set(columns[text])):
             return None
-        return [text, label], columns[label].count(columns[label][0]) == 1
+        return [text, label], _starts_with_header(columns[label])
 
     tables = _tables(path, layout, {"text": TEXT_HEADERS, "label": _LABEL_HEADERS}, guess)
     return [(cells[0], cells[1], "".join(cells[2:])) for table in tables for _, cells in table.records()]
@@ -95,6 +114,7 @@ def _sole_column(columns: Columns) -> Found:
 
 
 def read_text_column(stream: IO[bytes], name: str, layout: Layout) -> list[str]:
+    """Each row's text. The cells of several `columns` become its lines."""
     table = read_table(stream, name, layout, {"text": TEXT_HEADERS}, _sole_column)
     return ["\n".join(cells) for _, cells in table.records()]
 
@@ -105,8 +125,7 @@ def read_phrases(path: Path, layout: Layout) -> Table:
     with open_bytes(file) as stream:
         if plain_suffix(file) != ".txt" or layout.columns:
             return read_table(stream, str(file), layout, {"the phrase": _PHRASE_HEADERS}, _sole_column)
-        lines = read_text(stream, str(file)).split("\n")
-    rows = [Row(number, [line]) for number, line in enumerate(lines, 1) if line.strip()]
+        rows = read_lines_as_rows(stream, str(file))[1 if layout.header else 0 :]
     if not rows:
         raise UserError(f"{file} is empty. Give one phrase a line.")
     return Table(str(file), ["phrase"], rows, [0])
@@ -115,4 +134,7 @@ def read_phrases(path: Path, layout: Layout) -> Table:
 def read_answers(path: Path, layout: Layout, answer: str) -> Table:
     """A word-intrusion sheet or its key, whole, with the question's number and this column as roles."""
     (table,) = _tables(only_file(path), layout, {"question": ("question",), answer: (answer,)}, lambda _: None)
+    question = table.positions[0]
+    for row in table.rows:
+        row.cells[question] = as_whole_number(row.cells[question].strip())
     return table

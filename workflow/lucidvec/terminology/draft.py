@@ -1,6 +1,7 @@
 """What a file says about its terms, in any format, and the checked ontology that is made of it."""
 
 import graphlib
+import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -84,19 +85,24 @@ def _ids(written: list[str]) -> list[str]:
     return list(dict.fromkeys(compact_id(term_id.strip()) for term_id in written if term_id.strip()))
 
 
+def _clean(text: str) -> str:
+    """Compose accents and drop outer spaces, so that texts that look the same are equal."""
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip()
+
+
 def _term(term_id: str, entry: Entry, live: set[str]) -> Term:
-    name, *other_names = [name.strip() for name in entry.names if name.strip()] or [term_id]
+    name, *other_names = [name for name in map(_clean, entry.names) if name] or [term_id]
     given = [*map(Synonym, other_names), *entry.synonyms]
-    withdrawn = {synonym.text.strip() for synonym in given if synonym.type == "obsolete_synonym"}
-    lay = {synonym.text.strip() for synonym in given if synonym.type == "layperson"}
+    withdrawn = {_clean(synonym.text) for synonym in given if synonym.type == "obsolete_synonym"}
+    lay = {_clean(synonym.text) for synonym in given if synonym.type == "layperson"}
     closest: dict[str, str] = {}  # of the scopes that a text is listed with
     for synonym in sorted(given, key=lambda synonym: SCOPES.index(synonym.scope)):
-        closest.setdefault(synonym.text.strip(), synonym.scope)
+        closest.setdefault(_clean(synonym.text), synonym.scope)
     synonyms = sorted(text for text in closest.keys() - withdrawn if text and text.lower() != name.lower())
     return Term(
         term_id,
         name,
-        entry.definition,
+        _clean(entry.definition),
         synonyms,
         lay_synonyms=[text for text in synonyms if text in lay],
         parents=sorted(live.intersection(_ids(entry.parents))),

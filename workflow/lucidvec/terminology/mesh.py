@@ -1,5 +1,6 @@
 """MeSH descriptors: from NLM's XML or ASCII files, or a table of id, name, entry terms and tree numbers."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,13 +10,17 @@ from pathlib import Path
 
 from lucidvec.errors import UserError
 from lucidvec.markup import Element
+from lucidvec.progress import say
+from lucidvec.tables.grid import read_rows
 from lucidvec.terminology.draft import MAX_SYNONYMS, MAX_TERMS, Draft, Synonym
 from lucidvec.terminology.source import Source
 
 MAX_ELEMENTS = 16_000_000
 _XML_START = r"(?=<)[\s\S]*?<DescriptorRecordSet"
 _ASCII_START = r"\*NEWRECORD"
-_TABLE_START = r"D\d{6,}\t[^\t\n]*\t[^\t\n]*\t(?:[A-Z]\d\d)?(?![A-Za-z0-9])"
+# Near the top, a row with a descriptor's id in its first cell and a tree number in its fourth.
+_CELL = r'(?:"[^"\n]*"|(?:(?!\1)[^\n])*+)\1'
+_TABLE_START = rf'(?:[^\n]*\n){{0,30}}?"?D\d{{6,}}"?([\t,;]){_CELL}{_CELL}"?[A-Z]\d\d\b'
 MESH_START = f"{_XML_START}|{_ASCII_START}|{_TABLE_START}"
 _SCOPES = {"NRW": "NARROW", "BRD": "BROAD", "REL": "RELATED"}  # of a concept, against the descriptor's preferred one
 
@@ -85,14 +90,15 @@ def _descriptors(source: Source) -> list[Descriptor]:
 
 def _from_table(source: Source) -> Iterator[Descriptor]:
     source.check_count([b"|"], MAX_SYNONYMS, "synonyms")
-    for number, line in source.lines():
-        if not line.strip():
-            continue
-        fields = [cell.strip() for cell in line.split("\t", 4)]
-        if len(fields) < 4:
-            raise UserError(f"{source.name}, line {number}: expected a MeSH id, name, entry terms and tree numbers.")
-        terms, trees = ([item for item in cell.split("|") if item] for cell in fields[2:4])
-        yield Descriptor(fields[0].lstrip("\ufeff"), fields[1], terms, trees)
+    rows = read_rows(io.BytesIO(source.data), source.name, None, 4)
+    first = next((at for at, row in enumerate(rows) if re.fullmatch(r"\s*[A-Za-z]\d+\s*", row.cells[0])), 0)
+    if first:
+        say(f"note: {source.name}: what is above line {rows[first].line} is taken for a title or header.")
+    for line, cells in rows[first:]:
+        if len(cells) < 4:
+            raise UserError(f"{source.name}, line {line}: expected a MeSH id, name, entry terms and tree numbers.")
+        terms, trees = ([item.strip() for item in cell.split("|") if item.strip()] for cell in cells[2:4])
+        yield Descriptor(cells[0].strip(), cells[1].strip(), terms, trees)
 
 
 def _from_ascii(source: Source) -> Iterator[Descriptor]:

@@ -38,15 +38,24 @@ def _add_graph(draft: Draft, graph: dict[str, Any]) -> None:
     draft.release = draft.release or release_of(_text(graph.get("meta") or {}, "version"))
     edges = graph.get("edges") or []
     is_a = [edge for edge in edges if local_name(edge["pred"]).removeprefix("rdfs:") in ("is_a", "subClassOf")]
+    linked = {edge.get(end) for edge in is_a for end in ("sub", "subj", "obj")}
     classes = {}
     for node in graph.get("nodes") or []:
-        if node.get("type") in ("CLASS", None):  # not PROPERTY or INDIVIDUAL
+        if _is_class(node, linked):
             classes[node["id"]] = draft.entry(node["id"])
             _add_node(classes[node["id"]], node)
     for edge in is_a:
         child = _text(edge, "sub") or _text(edge, "subj")  # the first releases wrote `subj`
         if child in classes and child != edge["obj"]:  # in OWL, every class is a subclass of itself
             annotate(classes[child], "is_a", _text(edge, "obj"))
+
+
+def _is_class(node: dict[str, Any], linked: set[str]) -> bool:
+    """Subsets and synonym types often come with no type, like some classes, but as `ontology#name` and with no is_a."""
+    kind = _text(node, "type").strip().upper()
+    if kind in ("CLASS", "PROPERTY", "INDIVIDUAL"):
+        return kind == "CLASS"
+    return node["id"] in linked or "#" not in node["id"]
 
 
 def _add_node(entry: Entry, node: dict[str, Any]) -> None:
