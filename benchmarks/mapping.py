@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from common import LUCIDVEC, print_header, print_row, timed
 
-from lucidvec.arrays import blocks
-from lucidvec.files import read_lines
-from lucidvec.matching.spelling import Spellings
+from lucidvec.compute.arrays import blocks
+from lucidvec.io.files import read_lines
+from lucidvec.phenotypes.similarity.spelling import Spellings
 from lucidvec.terminology.read import read_ontology
 
 WITHHELD_SHARE, TIMED_PHRASES = 0.3, 10_000

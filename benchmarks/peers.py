@@ -42,7 +42,7 @@ def spams(vectors: str, out: str) -> None:
     import spams
 
     from lucidvec import Embedding, save
-    from lucidvec.arrays import unit_rows
+    from lucidvec.compute.arrays import unit_rows
 
     base = _vectors(vectors)
     columns = np.asfortranarray(unit_rows(base.matrix - base.matrix.mean(axis=0)).T)

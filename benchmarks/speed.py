@@ -15,7 +15,7 @@ from common import LUCIDVEC, downloaded, print_header, print_row, timed
 from threadpoolctl import threadpool_limits
 
 from lucidvec import load
-from lucidvec.arrays import dense, unit_rows
+from lucidvec.compute.arrays import dense, unit_rows
 
 STAGES = ("skipgram", "glove", "spowv", "spine", "jats", "hpo")
 PEER = (sys.executable, Path(__file__).with_name("peers.py"))

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from lucidvec.plan.config import Config
+from lucidvec.pipeline.config import Config
 from lucidvec.settings import Layout
 from lucidvec.sparse.methods import METHODS, method
 

@@ -2,7 +2,7 @@ import ast
 import re
 
 from conftest import ROOT
-from lucidvec.home import PACKAGE
+from lucidvec.io.home import PACKAGE
 
 # Each may import those before it, and the foundations: all that is not listed.
 STAGES = [

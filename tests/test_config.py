@@ -7,7 +7,7 @@ import yaml
 import tiny
 from conftest import ROOT, launch
 from lucidvec import UserError
-from lucidvec.plan.config import load_config
+from lucidvec.pipeline.config import load_config
 from lucidvec.plan.experiment import Experiment
 
 

@@ -11,13 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tiny
-from lucidvec import UserError, markup
+from lucidvec import UserError
 from lucidvec.corpus import shuffle, tally
 from lucidvec.corpus.collocations import choose_collocations, count_pairs
 from lucidvec.corpus.extract import extract_shard
 from lucidvec.corpus.prose import medline_abstracts
 from lucidvec.corpus.settings import Collocations, Extraction
-from lucidvec.tokenise import tokenise
+from lucidvec.embedding.tokenise import tokenise
+from lucidvec.io import markup
 from tiny import zipped
 
 

@@ -5,14 +5,15 @@ import pytest
 from scipy.special import expit
 
 import tiny
-from lucidvec import UserError, checkpoint, load, save
-from lucidvec.arrays import unit_rows
-from lucidvec.checkpoint import Checkpoint
+from lucidvec import UserError, load, save
+from lucidvec.compute import checkpoint
+from lucidvec.compute.arrays import unit_rows
+from lucidvec.compute.checkpoint import Checkpoint
+from lucidvec.compute.kernels import padded_rows
 from lucidvec.dense import cooccurrence, glove, skipgram
 from lucidvec.dense.retrofit import ppdb_sets, retrofit, retrofit_model
 from lucidvec.dense.settings import Glove, Retrofitted, Skipgram
 from lucidvec.dense.vocabulary import END
-from lucidvec.kernels import padded_rows
 
 SIZE = 300
 

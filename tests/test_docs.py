@@ -15,9 +15,9 @@ import pytest
 import tiny
 from conftest import ROOT, launch
 from lucidvec import Embedding, save
-from lucidvec.plan.config import load_config
+from lucidvec.io.tables import write_table
+from lucidvec.pipeline.config import load_config
 from lucidvec.plan.experiment import Experiment
-from lucidvec.tables import write_table
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # A full run takes minutes and a network, so the examples' runs are dry ones.

@@ -12,7 +12,7 @@ from lucidvec.mapping.cache import cached_mapper
 from lucidvec.mapping.index import build_index
 from lucidvec.mapping.mapper import Mapper
 from lucidvec.mapping.negation import strip_negation
-from lucidvec.matching.word_vectors import WordVectors
+from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
 
 

@@ -12,17 +12,17 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import services
 import tiny
 from lucidvec import Embedding, UserError
-from lucidvec.encyclopedia.build import index_shard, merge_index
-from lucidvec.encyclopedia.index import Index
-from lucidvec.encyclopedia.linker import link
-from lucidvec.encyclopedia.represent import represent_phrases
-from lucidvec.encyclopedia.settings import Babelfy
-from lucidvec.encyclopedia.specificity import most_specific, specificity
 from lucidvec.evaluation.ranking import rank_answers, score_ranks
-from lucidvec.matching import wording
-from lucidvec.matching.alignment import align
-from lucidvec.matching.spelling import Spellings
 from lucidvec.phenotypes.blend import Blend
+from lucidvec.phenotypes.encyclopedia.build import index_shard, merge_index
+from lucidvec.phenotypes.encyclopedia.index import Index
+from lucidvec.phenotypes.encyclopedia.linker import link
+from lucidvec.phenotypes.encyclopedia.represent import represent_phrases
+from lucidvec.phenotypes.encyclopedia.settings import Babelfy
+from lucidvec.phenotypes.encyclopedia.specificity import most_specific, specificity
+from lucidvec.phenotypes.similarity import wording
+from lucidvec.phenotypes.similarity.alignment import align
+from lucidvec.phenotypes.similarity.spelling import Spellings
 from lucidvec.phenotypes.tasks import Task, make_tasks
 from lucidvec.phenotypes.vectors import SecondOrder, cosine_scorer
 from lucidvec.terminology.read import import_ontology, read_ontology
@@ -183,7 +183,7 @@ def test_variants_meet():
 
 
 def test_the_blend_scores_no_term_with_weights_that_it_helped_to_choose(file, topical, monkeypatch):
-    monkeypatch.setattr("lucidvec.matching.weights.MIN_EXAMPLES", 1)
+    monkeypatch.setattr("lucidvec.phenotypes.similarity.weights.MIN_EXAMPLES", 1)
     ontology = read_ontology(file("o.obo", tiny.obo()))
     task, blend, first = make_tasks(ontology)[0], Blend(topical, ontology.names, None, 1), np.arange(1)
     blend.learn(task, 1)

@@ -7,7 +7,7 @@ import lucidvec
 import tiny
 from conftest import rows_of
 from lucidvec import Embedding, SparseCoder, UserError, load, save
-from lucidvec.arrays import dense, unit_rows
+from lucidvec.compute.arrays import dense, unit_rows
 from lucidvec.sparse.fit import fit_point, fit_vectors
 from lucidvec.sparse.methods import METHODS, method, spine, spowv
 from lucidvec.sparse.methods.base import Context

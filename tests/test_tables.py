@@ -12,8 +12,8 @@ from lucidvec.categories.build import build_groups
 from lucidvec.categories.settings import CategoryReading
 from lucidvec.evaluation.settings import TextReading
 from lucidvec.evaluation.texts import read_texts
+from lucidvec.io.tables import read_answers, read_categories, read_labelled_texts, read_pairs, read_phrases, write_table
 from lucidvec.settings import Layout
-from lucidvec.tables import read_answers, read_categories, read_labelled_texts, read_pairs, read_phrases, write_table
 
 PAIRS = [("null", "nan", 1.5), ("NA", "ménière disease", 7.25), ("heart", "lung", 3.0)]
 CLEAN = "null\tnan\t1.5\nNA\tménière disease\t7.25\nheart\tlung\t3\n"
@@ -258,7 +258,7 @@ def test_a_table_past_a_limit_is_refused(file, name, content, limit):
 
 
 def test_the_tables_of_a_folder_share_the_limits(file, monkeypatch):
-    monkeypatch.setattr("lucidvec.tables.kinds.MAX_PAIRS", 5)
+    monkeypatch.setattr("lucidvec.io.tables.kinds.MAX_PAIRS", 5)
     file("sets/a.tsv", CLEAN)
     with pytest.raises(UserError, match="sets is past the limit of 5 rows"):
         read_pairs(file("sets/b.tsv", CLEAN).parent, Layout())

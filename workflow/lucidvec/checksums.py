@@ -4,8 +4,8 @@ import ast
 from functools import cache
 from pathlib import Path
 
-from lucidvec.files import checksum, fingerprint
-from lucidvec.home import PACKAGE
+from lucidvec.io.files import checksum, fingerprint
+from lucidvec.io.home import PACKAGE
 
 # These cannot change a result. Settings reach a job as parameters, and the registry only names the methods.
 _INERT = ("settings.py", "errors.py", "progress.py", "version.py", "sparse/methods/__init__.py")

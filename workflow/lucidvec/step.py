@@ -20,7 +20,7 @@ from typing import get_origin
 from pydantic import validate_call
 
 from lucidvec.errors import explained
-from lucidvec.files import atomic
+from lucidvec.io.files import atomic
 
 
 def run(name: str, flags: list[str]) -> None:

@@ -17,9 +17,9 @@ rule index_encyclopedia:
         budget_mb=BUDGET_MB,
     params:
         settings=plan.settings,
-        code=plan.code("encyclopedia.build"),
+        code=plan.code("phenotypes.encyclopedia.build"),
     shell:
-        "python -m lucidvec.step encyclopedia.build.index_shard --sources {input.sources:q}"
+        "python -m lucidvec.step phenotypes.encyclopedia.build.index_shard --sources {input.sources:q}"
         " --mesh {input.mesh:q} --out {output:q} --memory_mb {resources.budget_mb}"
         " --with {params.settings:q} 2> {log:q}"
 
@@ -43,9 +43,9 @@ rule merge_encyclopedia:
         budget_mb=BUDGET_MB,
     params:
         settings=plan.settings,
-        code=plan.code("encyclopedia.build"),
+        code=plan.code("phenotypes.encyclopedia.build"),
     shell:
-        "python -m lucidvec.step encyclopedia.build.merge_index --parts {input.parts:q} --out {output:q}"
+        "python -m lucidvec.step phenotypes.encyclopedia.build.merge_index --parts {input.parts:q} --out {output:q}"
         " --memory_mb {resources.budget_mb} --with {params.settings:q} 2> {log:q}"
 
 
@@ -67,8 +67,8 @@ rule representative_words:
         runtime=growing(600),
     params:
         settings=plan.settings,
-        code=plan.code("encyclopedia.represent"),
+        code=plan.code("phenotypes.encyclopedia.represent"),
     shell:
-        "python -m lucidvec.step encyclopedia.represent.represent_phrases --ontology {input.ontology:q}"
+        "python -m lucidvec.step phenotypes.encyclopedia.represent.represent_phrases --ontology {input.ontology:q}"
         " --index {input.index:q} --out {output:q} --cache resources/downloads/babelnet.sqlite"
         " --with {params.settings:q} 2> {log:q}"

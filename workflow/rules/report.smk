@@ -20,7 +20,7 @@ rule publish:
     resources:
         mem_mb=200,
     shell:
-        "python -m lucidvec.step files.copy_folder --original {input.original:q} --out {output:q} 2> {log:q}"
+        "python -m lucidvec.step io.files.copy_folder --original {input.original:q} --out {output:q} 2> {log:q}"
 
 
 rule intrusion_sheets:

@@ -7,9 +7,9 @@ from unicodedata import normalize
 from lucidvec.categories.groups import Groups, write_groups
 from lucidvec.categories.readers import labelled_terms
 from lucidvec.categories.settings import CategoryReading
+from lucidvec.compute.progress import say, track
 from lucidvec.embedding import Embedding, load
-from lucidvec.progress import say, track
-from lucidvec.tables import write_table
+from lucidvec.io.tables import write_table
 
 
 def build_groups(source: Path, vocabulary: Embedding, settings: CategoryReading, account: Path | None = None) -> Groups:

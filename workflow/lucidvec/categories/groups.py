@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array
-from lucidvec.files import read_json, write_json
+from lucidvec.compute.arrays import Array
+from lucidvec.io.files import read_json, write_json
 
 Groups = dict[str, list[str]]
 

@@ -6,20 +6,16 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
-from lucidvec import umls
-from lucidvec.archives import members
 from lucidvec.categories.settings import CategoryReading
 from lucidvec.errors import UserError
-from lucidvec.files import files_in, reading, text_lines
-from lucidvec.tables import read_categories
+from lucidvec.io.archives import members
+from lucidvec.io.files import files_in, reading, text_lines
+from lucidvec.io.tables import read_categories
+from lucidvec.terminology import umls
 from lucidvec.terminology.mesh import MESH_START, read_descriptors
 
 Labelled = Iterator[tuple[str, str]]
-_FIRST_LINES = {
-    "mesh": MESH_START.encode(),
-    "ncit": rb"C\d+\t<?http",
-    "medmentions": rb"\d+\|t\||-DOCSTART-",
-}
+_FIRST_LINES = {"mesh": MESH_START.encode(), "ncit": rb"C\d+\t<?http", "medmentions": rb"\d+\|t\||-DOCSTART-"}
 
 
 def labelled_terms(source: Path, settings: CategoryReading) -> Labelled:

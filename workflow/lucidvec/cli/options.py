@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from lucidvec import threads
+from lucidvec.compute import threads
 from lucidvec.errors import UserError, suggest
 from lucidvec.io.ownership import output
 from lucidvec.settings import Settings, parse_assignments, validate
@@ -35,7 +35,7 @@ def embedding_output(out: Path, inputs: Iterable[Path | None], force: bool) -> A
 
 def table_output(out: Path | None, inputs: Iterable[Path], force: bool) -> AbstractContextManager[Path | None]:
     """Claim the name given for a table, if any, and give the path to write it at."""
-    from lucidvec.tables.write import check_table_name
+    from lucidvec.io.tables.write import check_table_name
 
     if out is None:
         return nullcontext()

@@ -69,8 +69,8 @@ def map_(
 ) -> None:
     """Rank an ontology's terms for each phrase. The first use of an ontology builds its index, and caches it."""
     threads = use_threads(threads)
+    from lucidvec.io.tables import read_phrases, write_table
     from lucidvec.mapping.table import map_table
-    from lucidvec.tables import read_phrases, write_table
 
     layout = Assignments(set_, Layout)(Layout, columns=[column] if column else None)
     with table_output(out, [phrases, ontology, vectors], force) as draft:
@@ -88,10 +88,10 @@ def encode(
     force: Force = False,
 ) -> None:
     """Encode further words, or phrases, with a fitted sparse model."""
+    from lucidvec.compute.progress import say
     from lucidvec.embedding import Embedding, load, save
-    from lucidvec.progress import say
+    from lucidvec.io.tables import read_phrases
     from lucidvec.sparse import fit
-    from lucidvec.tables import read_phrases
 
     with embedding_output(out, [model, phrases, vectors], force) as draft:
         table = read_phrases(phrases, Assignments(set_, Layout)(Layout))

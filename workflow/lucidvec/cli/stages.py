@@ -18,9 +18,9 @@ from lucidvec.cli.options import (
     table_output,
     use_threads,
 )
+from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError
 from lucidvec.settings import Seed, Settings
-from lucidvec.tokenise import Tokeniser
 
 app = typer.Typer()
 Files = list[Path] | None
@@ -123,7 +123,7 @@ def categories(
     from lucidvec.categories.build import build_groups
     from lucidvec.categories.settings import CategoryReading
     from lucidvec.embedding import load
-    from lucidvec.tables import write_table
+    from lucidvec.io.tables import write_table
 
     given = Assignments(set_, CategoryReading, Frequent)
     with table_output(account, [source, vocabulary], force) as draft:
@@ -150,9 +150,9 @@ def score(
     from lucidvec.evaluation import interpretability, similarity
     from lucidvec.evaluation.scores import COLUMNS
     from lucidvec.evaluation.settings import CrossValidation, Strictness, TextReading
-    from lucidvec.files import plain_stem
+    from lucidvec.io.files import plain_stem
+    from lucidvec.io.tables import read_pairs, write_table
     from lucidvec.settings import Layout
-    from lucidvec.tables import read_pairs, write_table
 
     if not (pairs or categories or texts or ontology):
         raise UserError("there is nothing to score on. Give --pairs, --categories, --texts or --ontology.")
@@ -189,6 +189,6 @@ def intrusion(key: Path, answers: list[Path]) -> None:
     """Score people's returned word-intrusion sheets against the key of a run."""
     from lucidvec.evaluation.intrusion import score_answers
     from lucidvec.evaluation.scores import COLUMNS
-    from lucidvec.tables import write_table
+    from lucidvec.io.tables import write_table
 
     write_table(COLUMNS, [[name, "", *row.cells()] for name, row in score_answers(key, answers).items()])

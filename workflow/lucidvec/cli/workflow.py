@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from lucidvec.errors import UserError
-from lucidvec.home import HOME
+from lucidvec.io.home import HOME
 
 app = typer.Typer()
 
@@ -19,7 +19,7 @@ def run() -> None:
     Other arguments go to Snakemake. `--preset NAME` adds workstation, paper-sparse or paper-phenotypes,
     and `--profile` also takes slurm or cluster.
     """
-    from lucidvec.plan.launch import launch
+    from lucidvec.pipeline.launch import launch
 
     launch(sys.argv[sys.argv.index("run") + 1 :])
 
@@ -36,7 +36,7 @@ def init() -> None:
 @app.command()
 def prune(delete: bool = typer.Option(False, "--delete", help="Delete it; by default it is only listed.")) -> None:
     """List the work that no finished experiment here uses: that of earlier settings, and of unfinished runs."""
-    from lucidvec.plan.prune import unused_work
+    from lucidvec.pipeline.prune import unused_work
 
     for path in unused_work():
         print(path)

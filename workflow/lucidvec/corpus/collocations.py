@@ -7,8 +7,8 @@ from pathlib import Path
 from lucidvec.corpus.piles import dealt_sentences
 from lucidvec.corpus.settings import Collocations
 from lucidvec.corpus.tally import merged, tally
-from lucidvec.files import write_lines
-from lucidvec.tokenise import JOINER, STOP_WORDS
+from lucidvec.embedding.tokenise import JOINER, STOP_WORDS
+from lucidvec.io.files import write_lines
 
 
 def count_pairs(extracts: list[Path], out: Path, shard: int, shards: int, memory_mb: int) -> None:

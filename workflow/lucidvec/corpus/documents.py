@@ -8,17 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, cast
 
-from lucidvec import markup
-from lucidvec.archives import members
+from lucidvec.compute.progress import say
 from lucidvec.corpus import exports, prose, pubmed_parser_prose
 from lucidvec.corpus.abstracts import latest
 from lucidvec.corpus.settings import Extraction, Reader
 from lucidvec.errors import UserError
-from lucidvec.files import plain_suffix, text_lines
-from lucidvec.markup import BadDocumentError
-from lucidvec.progress import say
+from lucidvec.io import markup
+from lucidvec.io.archives import members
+from lucidvec.io.files import plain_suffix, text_lines
+from lucidvec.io.markup import BadDocumentError
+from lucidvec.io.tables import TABLE_SUFFIXES, TEXT_HEADERS, read_text_column
 from lucidvec.settings import Layout
-from lucidvec.tables import TABLE_SUFFIXES, TEXT_HEADERS, read_text_column
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
 XML_SUFFIXES = (".xml", ".nxml", ".jats")

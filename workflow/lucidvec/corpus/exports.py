@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Literal
 
-from lucidvec import markup
 from lucidvec.corpus.abstracts import Abstract
 from lucidvec.errors import UserError
+from lucidvec.io import markup
 
 Export = Literal["tagged", "abstracts", "csv", "summary", "pmids"]
 TAGGED_SUFFIXES = (".nbib", ".ris")
@@ -86,7 +86,9 @@ def _tagged_records(lines: Iterable[str], name: str) -> Iterator[list[Field]]:
             fields[-1][1].append(line)
         size = _checked(size + len(line), name)
     if not fields:
-        raise UserError(f"{name} has no tagged lines such as 'TI  - '. Export it again, or name it .txt if it is prose.")
+        raise UserError(
+            f"{name} has no tagged lines such as 'TI  - '. Export it again, or name it .txt if it is prose."
+        )
     yield _joined(fields)
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 from sentencex import segment
 from xopen import xopen
 
+from lucidvec.compute.progress import say, track
+from lucidvec.compute.threads import in_processes
 from lucidvec.corpus.documents import Intake, read_documents
-from lucidvec.corpus.settings import PILES, Extraction
+from lucidvec.corpus.settings import PILES, Extraction, Reader
+from lucidvec.embedding.tokenise import Tokeniser, tokenise_lines
 from lucidvec.errors import UserError
-from lucidvec.files import files_in, write_json
-from lucidvec.progress import say, track
-from lucidvec.threads import in_processes
-from lucidvec.tokenise import Tokeniser, tokenise_lines
+from lucidvec.io.files import files_in, write_json
+from lucidvec.settings import Layout
 
 BATCH_CHARACTERS = 250_000
 MAX_SENTENCE_TOKENS = 10_000  # gensim would silently drop the rest of a longer line
@@ -61,8 +62,18 @@ def extract(
         raise UserError(f"{paths[0]} is empty of prose. Give text, JATS, a PubMed export, JSON Lines or a table.")
 
 
-def extract_shard(source: Path, out: Path, settings: Extraction, shard: int = 0, shards: int = 1) -> None:
+def extract_shard(
+    source: Path,
+    out: Path,
+    layout: Layout,
+    tokeniser: Tokeniser,
+    reader: Reader,
+    max_damaged: float,
+    shard: int,
+    shards: int,
+) -> None:
     """Deal the sentences of every `shards`-th file into piles."""
+    settings = Extraction(tokeniser=tokeniser, reader=reader, max_damaged=max_damaged, **layout.model_dump())
     intake, count, tokens = Intake(), 0, 0
     batches = extract(files_in(source)[shard::shards], settings, intake, named=source.is_file())
     out.mkdir()

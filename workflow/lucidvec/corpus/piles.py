@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lucidvec.corpus.settings import PILES
-from lucidvec.files import read_lines
+from lucidvec.io.files import read_lines
 
 
 def dealt_sentences(extracts: list[Path], shard: int, shards: int) -> Iterator[str]:

@@ -7,9 +7,9 @@ from typing import IO
 
 from lxml import etree
 
-from lucidvec import markup
 from lucidvec.corpus.abstracts import Abstract, Deletion, latest
-from lucidvec.markup import Element
+from lucidvec.io import markup
+from lucidvec.io.markup import Element
 
 
 def _tags(names: str) -> list[str]:

@@ -10,7 +10,7 @@ from lxml import etree
 
 from lucidvec.corpus.prose import replace_entities
 from lucidvec.errors import optional_import
-from lucidvec.markup import Element
+from lucidvec.io.markup import Element
 
 _JATS_RECORD = '<article><pub-date pub-type="ppub"><year>2000</year></pub-date></article>'
 _MEDLINE_RECORD = (

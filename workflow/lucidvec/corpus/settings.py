@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.settings import Layout, Name, Settings, Sourced
-from lucidvec.tokenise import Tokeniser
 
 PILES = 32  # extraction deals sentences into this many files, so that shuffling can be split without rereading
 Reader = Literal["lucidvec", "pubmed-parser"]

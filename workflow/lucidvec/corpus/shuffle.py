@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from lucidvec.compute.progress import track
 from lucidvec.corpus.piles import dealt_sentences
 from lucidvec.corpus.tally import tally
-from lucidvec.files import read_lines, write_lines
-from lucidvec.progress import track
-from lucidvec.tokenise import join_collocations
+from lucidvec.embedding.tokenise import join_collocations
+from lucidvec.io.files import read_lines, write_lines
 
 KEY_DIGITS = 16
 SORTED_BYTES_PER_MB = 2**17  # lines take several times their size once they are Python objects
@@ -44,10 +44,10 @@ def _sorted_lines(path: Path, digit: int, capacity: int) -> Iterator[bytes]:
 
 
 def shuffle_shard(
-    extracts: list[Path], collocations: list[Path], out: Path, seed: int, shard: int, shards: int, memory_mb: int
+    extracts: list[Path], collocations: Path | None, out: Path, seed: int, shard: int, shards: int, memory_mb: int
 ) -> None:
     sentences: Iterable[str] = track(dealt_sentences(extracts, shard, shards), "sentences")
-    if known := {pair for path in collocations for pair in read_lines(path)}:
+    if collocations and (known := set(read_lines(collocations))):
         sentences = (" ".join(join_collocations(line.split(), known.__contains__)) for line in sentences)
     out.mkdir()
     write_lines(out / "sentences.txt", shuffled(sentences, f"{seed}/{shard}", out, memory_mb))

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from lucidvec.files import write_lines
+from lucidvec.io.files import write_lines
 
 ENTRIES_PER_MB = 2500  # a third of the memory, at about 130 bytes an entry
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.kernels import kernel
+from lucidvec.compute.progress import say, track
 from lucidvec.dense.vocabulary import END, Vocabulary
 from lucidvec.errors import UserError
-from lucidvec.kernels import kernel
-from lucidvec.progress import say, track
 
 BLOCKS = 128
 PAIR = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f4")])

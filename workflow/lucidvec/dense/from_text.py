@@ -1,6 +1,5 @@
 """All the steps from a tokenised text file to a dense model, in one process."""
 
-import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,9 +10,9 @@ from lucidvec.dense.cooccurrence import count_shard, merge_counts
 from lucidvec.dense.settings import Glove, Skipgram
 from lucidvec.dense.train import train_model
 from lucidvec.dense.vocabulary import build_vocabulary, encode_shard
+from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError
-from lucidvec.files import only_file, read_lines
-from lucidvec.tokenise import Tokeniser
+from lucidvec.io.files import only_file, read_lines
 
 MEMORY_MB = 2000
 
@@ -31,14 +30,13 @@ def train_from_text(
             data = shard
         elif settings.backend == "glove-python":
             data = Path(scratch, "vectors.npy")
-            arguments = json.dumps({"settings": settings.model_dump(), "seed": seed})
-            glove_python.main(*map(str, (vocabulary, data, arguments, threads, shard)))
+            glove_python.main(*map(str, (vocabulary, data, settings.model_dump_json(), seed, threads, shard)))
         else:
             encode_shard(shard, vocabulary, data := ids)
             if isinstance(settings, Glove):
                 count_shard(ids, vocabulary, Path(scratch, "part"), settings.window, MEMORY_MB)
                 merge_counts([Path(scratch, "part")], vocabulary, data := Path(scratch, "counts"), MEMORY_MB)
-        train_model(vocabulary, [data], out, settings, seed, {"tokeniser": tokeniser}, threads)
+        train_model(vocabulary, [data], out, settings, seed, tokeniser, threads)
 
 
 def _copied(corpus: Path, copy: Path) -> Iterator[list[str]]:

@@ -3,9 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.progress import say
 from lucidvec.dense.settings import Skipgram
-from lucidvec.progress import say
 
 # From `corpus_file`, gensim fills a batch until it passes 10,000 tokens and never trains on the excess, so cutting
 # lines short is no cure. For lines up to this long, the excess is little and subsampling usually makes room for it.

@@ -8,11 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array
-from lucidvec.checkpoint import Checkpoint
-from lucidvec.dense.cooccurrence import BLOCKS, open_counts
-from lucidvec.dense.settings import Glove
-from lucidvec.kernels import (
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.checkpoint import Checkpoint
+from lucidvec.compute.kernels import (
     LANES,
     fma,
     kernel,
@@ -26,8 +24,10 @@ from lucidvec.kernels import (
     total,
     zeros,
 )
-from lucidvec.progress import say
-from lucidvec.threads import in_threads
+from lucidvec.compute.progress import say
+from lucidvec.compute.threads import in_threads
+from lucidvec.dense.cooccurrence import BLOCKS, open_counts
+from lucidvec.dense.settings import Glove
 
 MAX_ERROR = 100  # gradients are clipped, as in the authors' program
 

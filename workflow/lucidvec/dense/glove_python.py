@@ -1,7 +1,7 @@
 """GloVe by glove-python, which paper 1 used.
 
 Its wheels stop at Python 3.8, so this is a script for that version, and imports nothing else of lucidvec:
-    python -m lucidvec.dense.glove_python VOCABULARY OUT ARGUMENTS_JSON THREADS SHARD...
+    python -m lucidvec.dense.glove_python VOCABULARY OUT SETTINGS_JSON SEED THREADS SHARD...
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import os
 import sys
 
 
-def main(vocabulary: str, out: str, arguments: str, threads: str, *shards: str) -> None:
+def main(vocabulary: str, out: str, settings_json: str, seed: str, threads: str, *shards: str) -> None:
     import numpy as np
 
     try:
@@ -19,7 +19,7 @@ def main(vocabulary: str, out: str, arguments: str, threads: str, *shards: str) 
     except ImportError:
         sys.exit("error: glove-python is not installed. Run with `--sdm conda`, or install the `glove-python` extra.")
 
-    settings, seed = (json.loads(arguments)[key] for key in ("settings", "seed"))
+    settings = json.loads(settings_json)
     with open(vocabulary, encoding="utf-8") as lines:
         ids = {line.split("\t")[0]: row for row, line in enumerate(lines)}
     sentences = (
@@ -29,7 +29,7 @@ def main(vocabulary: str, out: str, arguments: str, threads: str, *shards: str) 
     )
     corpus = Corpus(dictionary=ids)
     corpus.fit(sentences, window=settings["window"])
-    model = Glove(settings["dims"], settings["learning_rate"], max_count=settings["x_max"], random_state=seed)
+    model = Glove(settings["dims"], settings["learning_rate"], max_count=settings["x_max"], random_state=int(seed))
     model.fit(corpus.matrix, epochs=settings["epochs"], no_threads=int(threads))
     with open(f"{out}.partial", "wb") as stream:
         np.save(stream, model.word_vectors.astype(np.float32))

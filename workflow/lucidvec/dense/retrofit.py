@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec import umls
-from lucidvec.arrays import Array, unit_rows
+from lucidvec.compute.arrays import Array, unit_rows
+from lucidvec.compute.progress import say
 from lucidvec.dense.settings import Retrofitted
 from lucidvec.embedding import Embedding, load, provenance, save
 from lucidvec.errors import UserError
-from lucidvec.files import only_file, read_lines
-from lucidvec.progress import say
+from lucidvec.io.files import only_file, read_lines
+from lucidvec.terminology import umls
 
 _SEMANTIC_TAG = re.compile(r" \([a-z /]+\)$")  # "Asthma (disorder)"
 

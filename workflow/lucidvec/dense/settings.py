@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.settings import Name, Settings, Sourced
-from lucidvec.tokenise import Tokeniser
 
 
 class Training(Settings):

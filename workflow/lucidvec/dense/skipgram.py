@@ -6,12 +6,12 @@ Threads share the weights without locks, but work on a private copy of a sentenc
 
 import numpy as np
 
-from lucidvec.arrays import Array
-from lucidvec.checkpoint import Checkpoint
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.checkpoint import Checkpoint
+from lucidvec.compute.kernels import LANES, add, fma, kernel, load, padded_rows, splat, store, total, zeros
+from lucidvec.compute.threads import in_threads
 from lucidvec.dense.settings import Skipgram
 from lucidvec.dense.vocabulary import END
-from lucidvec.kernels import LANES, add, fma, kernel, load, padded_rows, splat, store, total, zeros
-from lucidvec.threads import in_threads
 
 GROUP = 6  # outputs at a time: the centre word and five negatives
 MAX_SPAN = 1000  # kept tokens of a sentence at a time, as in word2vec

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from lucidvec.arrays import Array, row_norms
-from lucidvec.checkpoint import Checkpoint
+from lucidvec.compute.arrays import Array, row_norms
+from lucidvec.compute.checkpoint import Checkpoint
 from lucidvec.dense.settings import Glove, Skipgram
 from lucidvec.dense.vocabulary import Vocabulary, open_ids
 from lucidvec.embedding import Embedding, provenance, save
+from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError
-from lucidvec.files import fingerprint
+from lucidvec.io.files import fingerprint
 
 MAX_NORM = 1e4
 
@@ -23,19 +24,19 @@ def train_model(
     out: Path,
     settings: Skipgram | Glove,
     seed: int,
-    text: dict[str, Any],
+    tokeniser: Tokeniser,
     threads: int,
     checkpoint: Path | None = None,
-    code: str = "",
+    collocations: bool = False,
 ) -> None:
     """`data` is what the backend reads: token ids, counts, text shards, or glove-python's finished vectors.
 
-    `text` says how the corpus was tokenised, and `code` keeps a checkpoint from outliving the code that wrote it.
+    `tokeniser` and `collocations` say how the corpus was tokenised.
     """
     known = Vocabulary.read(vocabulary)
     used, inputs = settings.model_dump() | {"seed": seed}, [vocabulary, *data]
     origin = provenance(used, inputs)
-    resumable = Checkpoint(checkpoint, fingerprint([origin, code]))
+    resumable = Checkpoint(checkpoint, fingerprint(origin))
     vectors: Array
     if settings.backend == "glove-python":
         vectors = np.load(data[0])
@@ -50,6 +51,7 @@ def train_model(
     if not (row_norms(vectors) < MAX_NORM).all():
         raise UserError(f"{settings.method} diverged. Lower learning_rate from {settings.learning_rate}.")
     origin["versions"] = provenance(used, [])["versions"]
+    text = {"tokeniser": tokeniser, "collocations": collocations}
     save(Embedding(known.words, vectors, {"method": settings.method} | text | origin), out)
     resumable.discard()
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.progress import say
 from lucidvec.corpus.tally import merged
 from lucidvec.errors import UserError
-from lucidvec.files import read_lines, write_lines
-from lucidvec.progress import say
+from lucidvec.io.files import read_lines, write_lines
 
 END = -1  # closes each sentence
 MIN_WORDS = 2

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lucidvec.arrays import Array, Matrix, dense, row_norms, top_indices, unit_rows
+from lucidvec.compute.arrays import Array, Matrix, dense, row_norms, top_indices, unit_rows
+from lucidvec.embedding.tokenise import JOINER, Tokeniser, join_collocations, tokenise
 from lucidvec.errors import UserError
-from lucidvec.tokenise import JOINER, Tokeniser, join_collocations, tokenise
 
 
 class UnknownWordError(UserError, KeyError):

@@ -13,7 +13,7 @@ from scipy import sparse
 from lucidvec.embedding.core import Embedding
 from lucidvec.embedding.word2vec import read_vectors, write_word2vec
 from lucidvec.errors import UserError
-from lucidvec.files import checksum, only_file, plain_suffix, read_json, write_json, write_lines
+from lucidvec.io.files import checksum, only_file, plain_suffix, read_json, write_json, write_lines
 from lucidvec.io.ownership import output
 from lucidvec.version import VERSION
 

@@ -14,11 +14,11 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from lucidvec.arrays import Array, blocks, dense
+from lucidvec.compute.arrays import Array, blocks, dense
+from lucidvec.compute.progress import say
 from lucidvec.embedding.core import Embedding
 from lucidvec.errors import UserError
-from lucidvec.files import open_bytes
-from lucidvec.progress import say
+from lucidvec.io.files import open_bytes
 
 MAX_DIMS = 100_000
 MAX_LINE_CHARACTERS = 40 * MAX_DIMS

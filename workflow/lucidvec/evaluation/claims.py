@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
 from lucidvec.evaluation.scores import Score, resample, resampled_means
 from lucidvec.evaluation.similarity import spearman
 

@@ -19,13 +19,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.progress import say, track
 from lucidvec.embedding import Embedding, load
+from lucidvec.embedding.tokenise import tokenise
 from lucidvec.evaluation.scores import Measure, Score, write_scores
 from lucidvec.evaluation.settings import CrossValidation, TextReading
 from lucidvec.evaluation.texts import LabelledTexts, read_texts
-from lucidvec.progress import say, track
-from lucidvec.tokenise import tokenise
 
 
 def _classifier(family: str, trees: int, seed: int) -> Any:
@@ -125,7 +125,7 @@ def score_baselines(data: LabelledTexts, dataset: str, settings: CrossValidation
 
 
 def evaluate_classification(
-    embedding: list[Path],
+    embedding: Path | None,
     sources: list[Path],
     out: Path,
     dataset: str,
@@ -135,6 +135,4 @@ def evaluate_classification(
 ) -> None:
     """Of the embedding; or with none, of the baselines that need none."""
     arguments = read_texts(sources, reading, settings.folds, seed), dataset, settings, seed
-    write_scores(
-        score_classification(load(embedding[0]), *arguments) if embedding else score_baselines(*arguments), out
-    )
+    write_scores(score_classification(load(embedding), *arguments) if embedding else score_baselines(*arguments), out)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array, unit_rows
+from lucidvec.compute.arrays import Array, unit_rows
 from lucidvec.embedding import Embedding, load
 from lucidvec.evaluation.intrusion import score_automatically
 from lucidvec.evaluation.scores import Measure, write_scores
@@ -32,12 +32,14 @@ def is_duplicate(embedding: Embedding) -> Array:
     return duplicate
 
 
-def evaluate_dimensions(embedding: Path, base: Path, refits: list[Path], out: Path, words: int, seed: int) -> None:
+def evaluate_dimensions(
+    embedding: Path, base: Path | None, refits: list[Path], out: Path, words: int, seed: int
+) -> None:
     model, measure = load(embedding, words), Measure("dimensions", "", 1.0)
     scores = [
         measure.mean("zeros", 100 * (unit_rows(model.matrix) == 0).mean(axis=0)),
         measure.mean("duplicates", 100.0 * is_duplicate(model)),
-        score_automatically(model, load(base, words), seed),
+        score_automatically(model, load(base, words) if base else model, seed),
     ]
     if refits:
         scores.append(measure.mean("stability", stability(model, [load(path) for path in refits]), keep=True))

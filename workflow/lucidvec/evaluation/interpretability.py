@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array, unit_rows
 from lucidvec.categories.groups import Groups, is_held_out, read_groups
+from lucidvec.compute.arrays import Array, unit_rows
+from lucidvec.compute.progress import say
 from lucidvec.embedding import Embedding, load
 from lucidvec.evaluation.scores import Measure, Score, write_scores
-from lucidvec.progress import say
 
 METRICS = ("is_by_category", "is_by_dimension", "is_held_out")
 
@@ -80,7 +80,7 @@ def score_interpretability(
 
 def evaluate_interpretability(
     embedding: Path,
-    base: list[Path],
+    base: Path | None,
     categories: list[Path],
     out: Path,
     names: list[str],
@@ -90,5 +90,5 @@ def evaluate_interpretability(
 ) -> None:
     """Dense and sparse models are compared on the same most frequent words."""
     sets = dict(zip(names, map(read_groups, categories), strict=True))
-    dense_base = load(base[0], words) if base else None
+    dense_base = load(base, words) if base else None
     write_scores(score_interpretability(load(embedding, words), sets, gamma, seed, dense_base), out)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array, top_indices, unit_rows
+from lucidvec.compute.arrays import Array, top_indices, unit_rows
 from lucidvec.embedding import Embedding, load
 from lucidvec.errors import UserError
 from lucidvec.evaluation.scores import Measure, Score
+from lucidvec.io.tables import read_answers, write_table
 from lucidvec.settings import Layout
-from lucidvec.tables import read_answers, write_table
 
 CHOICES = 5
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from pathlib import Path
 
-from lucidvec.archives import members
 from lucidvec.corpus.prose import medline_abstracts
-from lucidvec.tables import write_table
+from lucidvec.io.archives import members
+from lucidvec.io.tables import write_table
 from lucidvec.terminology.mesh import read_descriptors
 
 CLASSES = 5

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lucidvec.arrays import Array, blocks
+from lucidvec.compute.arrays import Array, blocks
+from lucidvec.compute.threads import in_blas_threads
 from lucidvec.evaluation.scores import Measure, Score, resample
 from lucidvec.phenotypes.tasks import Scorer, Task
-from lucidvec.threads import in_blas_threads
 
 TIE = np.float32(1e-6)  # equal vectors can differ by this much after rounding
 BLOCK = 256

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lucidvec.arrays import Array
-from lucidvec.files import read_json
+from lucidvec.compute.arrays import Array
+from lucidvec.io.files import read_json
 
 COLUMNS = ("embedding", "seed", "task", "dataset", "variant", "metric", "value", "low", "high", "n", "coverage")
 RESAMPLES = 1000

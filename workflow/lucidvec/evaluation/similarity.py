@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.arrays import Array, unit_rows
+from lucidvec.compute.arrays import Array, unit_rows
+from lucidvec.compute.progress import say
 from lucidvec.embedding import Embedding, load
 from lucidvec.evaluation.scores import Measure, Score, resample, write_scores
-from lucidvec.progress import say
+from lucidvec.io.tables import read_pairs
 from lucidvec.settings import Layout
-from lucidvec.tables import read_pairs
 
 MIN_PAIRS = 3
 Pairs = list[tuple[str, str, float]]
@@ -65,8 +65,8 @@ def score_similarity(embedding: Embedding, pairs: Pairs, dataset: str, base: Emb
 
 
 def evaluate_similarity(
-    embedding: Path, base: list[Path], sources: list[Path], out: Path, datasets: list[tuple[str, Layout]]
+    embedding: Path, base: Path | None, sources: list[Path], out: Path, names: list[str], layouts: list[Layout]
 ) -> None:
-    model, dense_base = load(embedding), load(base[0]) if base else None
-    sets = ((name, read_pairs(source, layout)) for source, (name, layout) in zip(sources, datasets, strict=True))
+    model, dense_base = load(embedding), load(base) if base else None
+    sets = ((name, read_pairs(source, layout)) for name, source, layout in zip(names, sources, layouts, strict=True))
     write_scores([score for name, pairs in sets for score in score_similarity(model, pairs, name, dense_base)], out)

@@ -9,12 +9,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.progress import say
+from lucidvec.embedding.tokenise import tokenise
 from lucidvec.errors import UserError
 from lucidvec.evaluation.settings import TextReading
-from lucidvec.progress import say
-from lucidvec.tables import read_labelled_texts
-from lucidvec.tokenise import tokenise
+from lucidvec.io.tables import read_labelled_texts
 
 
 @dataclass

@@ -5,7 +5,7 @@ import re
 import struct
 from pathlib import Path
 
-from lucidvec.files import open_bytes
+from lucidvec.io.files import open_bytes
 
 SNAKEMAKE_STAMP = ".snakemake_timestamp"  # touched in a job's output folder when the job ends
 CLOCK_SLACK_SECONDS = 60  # copying a folder gives its files new times, in any order

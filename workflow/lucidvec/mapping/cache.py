@@ -7,12 +7,12 @@ import scipy
 from platformdirs import user_cache_path
 
 from lucidvec.checksums import code_checksum
-from lucidvec.files import atomic, checksum, fingerprint, only_file
+from lucidvec.compute.progress import say
+from lucidvec.io.files import atomic, checksum, fingerprint, only_file
 from lucidvec.mapping.index import build_index
 from lucidvec.mapping.mapper import Mapper
 from lucidvec.mapping.storage import load_mapper, save_mapper
-from lucidvec.matching.word_vectors import MAX_WORDS, WordVectors
-from lucidvec.progress import say
+from lucidvec.phenotypes.similarity.word_vectors import MAX_WORDS, WordVectors
 
 
 def cached_mapper(ontology: Path, vectors: Path, threads: int) -> Mapper:

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from itertools import combinations, product
 
-from lucidvec.matching import wording
-from lucidvec.matching.matcher import Equivalents
+from lucidvec.phenotypes.similarity import wording
+from lucidvec.phenotypes.similarity.matcher import Equivalents
 
 MAX_DIFFERING_WORDS = 3
 MAX_WORDINGS = 30  # of one term

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lucidvec.arrays import Array, blocks
+from lucidvec.compute.arrays import Array, blocks
+from lucidvec.compute.progress import say
+from lucidvec.compute.threads import in_blas_threads
 from lucidvec.mapping.equivalents import learn_equivalents
 from lucidvec.mapping.ranking import UNFITTED_CALIBRATION, rank
 from lucidvec.mapping.retriever import PRIOR, Candidates, Retriever
-from lucidvec.matching.weights import Example, learn_weights
-from lucidvec.matching.word_vectors import WordVectors
-from lucidvec.progress import say
+from lucidvec.phenotypes.similarity.weights import Example, learn_weights
+from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
-from lucidvec.threads import in_blas_threads
 
 MAX_PRACTICE, MIN_PRACTICE = 5000, 200
 UNANSWERABLE_EVERY = 10  # one practice phrase in this many is also asked with its term taken away

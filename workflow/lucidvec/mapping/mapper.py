@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lucidvec.arrays import Array, blocks
+from lucidvec.compute.arrays import Array, blocks
+from lucidvec.compute.threads import in_processes
 from lucidvec.mapping.index import MapIndex
 from lucidvec.mapping.negation import strip_negation
 from lucidvec.mapping.ranking import rank
 from lucidvec.mapping.retriever import SHORTLIST, Candidates
-from lucidvec.matching.matcher import Phrases
-from lucidvec.matching.wording import standard
-from lucidvec.threads import in_processes
+from lucidvec.phenotypes.similarity.matcher import Phrases
+from lucidvec.phenotypes.similarity.wording import standard
 
 MAX_PHRASE_CHARACTERS = 2000
 BLOCK_PHRASES = 1000  # a word is compared with the ontology's once per block

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
 from lucidvec.mapping.retriever import Candidates
-from lucidvec.matching.matcher import SIGNALS
+from lucidvec.phenotypes.similarity.matcher import SIGNALS
 
 _FIT = [
     list(SIGNALS).index(name) for name in ("query_gloss_covered", "target_gloss_covered", "mean_vector", "trigrams")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lucidvec.arrays import Array
-from lucidvec.matching.matcher import SIGNALS, Equivalents, Matcher, Phrases, align_row
-from lucidvec.matching.word_vectors import WordVectors
+from lucidvec.compute.arrays import Array
+from lucidvec.phenotypes.similarity.matcher import SIGNALS, Equivalents, Matcher, Phrases, align_row
+from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Term
 
 SHORTLIST = 80

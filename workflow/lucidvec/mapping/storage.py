@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
 from lucidvec.mapping.index import MapIndex
 from lucidvec.mapping.mapper import Mapper
 from lucidvec.mapping.retriever import Retriever
-from lucidvec.matching.matcher import Matcher, Phrases
-from lucidvec.matching.spelling import Spellings
-from lucidvec.matching.word_vectors import WordVectors
+from lucidvec.phenotypes.similarity.matcher import Matcher, Phrases
+from lucidvec.phenotypes.similarity.spelling import Spellings
+from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
 
 _PARTS = {

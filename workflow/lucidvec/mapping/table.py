@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from lucidvec.errors import UserError
+from lucidvec.io.tables.columns import Table
 from lucidvec.mapping.cache import cached_mapper
 from lucidvec.mapping.mapper import MAX_PHRASE_CHARACTERS
-from lucidvec.tables.columns import Table
 
 COLUMNS = ["phrase", "rank", "id", "name", "score", "no_match", "negated", "matched", "explanation"]
 

@@ -9,15 +9,15 @@ from functools import partial
 
 import numpy as np
 
-from lucidvec.arrays import Array, blocks, top_indices, unit_rows
+from lucidvec.compute.arrays import Array, blocks, top_indices, unit_rows
+from lucidvec.compute.threads import in_blas_threads
 from lucidvec.embedding import Embedding
-from lucidvec.matching.matcher import SIGNALS, Matcher
-from lucidvec.matching.spelling import Spellings
-from lucidvec.matching.weights import Example, learn_weights
-from lucidvec.matching.word_vectors import WordVectors
+from lucidvec.phenotypes.similarity.matcher import SIGNALS, Matcher
+from lucidvec.phenotypes.similarity.spelling import Spellings
+from lucidvec.phenotypes.similarity.weights import Example, learn_weights
+from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.phenotypes.tasks import Scorer, Task
 from lucidvec.phenotypes.vectors import SecondOrder
-from lucidvec.threads import in_blas_threads
 
 TRAINING_QUERIES = 1000  # per half
 RIVALS, BYSTANDERS = 100, 100  # an example's wrong candidates: the likeliest, and a sample of the rest

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from lucidvec.encyclopedia.settings import Babelfy, Encyclopedia
+from lucidvec.phenotypes.encyclopedia.settings import Babelfy, Encyclopedia
 from lucidvec.settings import Name, Settings, Sourced
 
 PhraseMethod = Literal["mean", "second_order", "blend"]

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
 from lucidvec.terminology.ontology import Ontology
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from lucidvec.arrays import Array, Matrix, dense, unit_rows
+from lucidvec.compute.arrays import Array, Matrix, dense, unit_rows
 from lucidvec.embedding import Embedding
-from lucidvec.files import read_json
+from lucidvec.io.files import read_json
 from lucidvec.phenotypes.tasks import Scorer, Task
 
 Encoder = Callable[[list[str]], Matrix]

@@ -8,15 +8,15 @@ from typing import Any
 
 from lucidvec.corpus.settings import Corpus, Extraction, TextSource
 from lucidvec.dense.settings import Glove, Pretrained, Retrofitted, Skipgram
+from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError, suggest
-from lucidvec.files import files_in
-from lucidvec.plan.config import Config
+from lucidvec.io.files import files_in
+from lucidvec.pipeline.config import Config
 from lucidvec.plan.jobs import Jobs
 from lucidvec.plan.sources import Sources
 from lucidvec.settings import validate
 from lucidvec.sparse.methods import method, resolve
 from lucidvec.sparse.settings import MethodEntry
-from lucidvec.tokenise import Tokeniser
 
 BYTES_PER_SHARD, MAX_SHARDS = 32 * 2**20, 256
 

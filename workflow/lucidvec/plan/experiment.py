@@ -1,6 +1,6 @@
 """All the jobs of one experiment, and the results that it leaves for people."""
 
-from lucidvec.plan.config import Config
+from lucidvec.pipeline.config import Config
 from lucidvec.plan.embeddings import Embeddings
 from lucidvec.plan.jobs import Jobs
 from lucidvec.plan.scoring import Scoring

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from lucidvec.errors import UserError, explained
-from lucidvec.files import checksum, fingerprint
-from lucidvec.home import HOME, PACKAGE
-from lucidvec.plan.config import load_config
+from lucidvec.io.files import checksum, fingerprint
+from lucidvec.io.home import HOME, PACKAGE
+from lucidvec.io.settings import NETWORK_VARIABLE, Network
+from lucidvec.pipeline.config import load_config
 from lucidvec.plan.experiment import Experiment
-from lucidvec.sources.settings import NETWORK_VARIABLE, Network
 
 NO_GPU_VARIABLE = "LUCIDVEC_NO_GPU"  # set by the launcher for a local run on a machine that has none
 STARTED = time.time()

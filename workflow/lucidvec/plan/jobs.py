@@ -11,7 +11,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from lucidvec.checksums import code_checksum
-from lucidvec.files import fingerprint
+from lucidvec.io.files import fingerprint
 
 WORK, DOWNLOADS = "results/work", "resources/downloads"
 Inputs = Mapping[str, str | Sequence[str]]

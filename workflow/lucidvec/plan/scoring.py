@@ -3,15 +3,15 @@
 from typing import Any
 
 from lucidvec.dense.settings import Skipgram
-from lucidvec.encyclopedia.settings import Encyclopedia
+from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError
 from lucidvec.evaluation.settings import CrossValidation, TextReading, TextSet
-from lucidvec.plan.config import Config
+from lucidvec.phenotypes.encyclopedia.settings import Encyclopedia
+from lucidvec.pipeline.config import Config
 from lucidvec.plan.embeddings import Embeddings, Model, check_name
 from lucidvec.plan.jobs import Jobs
 from lucidvec.plan.sources import Sources
 from lucidvec.report.manifest import PhenotypeVectors, ScoreFile, TermLists
-from lucidvec.tokenise import Tokeniser
 
 BASELINE = "baseline"  # stands as the embedding of scores that need none
 

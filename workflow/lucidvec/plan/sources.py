@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lucidvec.errors import UserError, suggest
-from lucidvec.files import files_in, fingerprint
+from lucidvec.io.files import files_in, fingerprint
 from lucidvec.plan.jobs import DOWNLOADS, Jobs
 from lucidvec.sources.settings import Collection, Member, Pmc, Source
 

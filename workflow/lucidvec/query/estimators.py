@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lucidvec import threads
-from lucidvec.arrays import Array
+from lucidvec.compute import threads
+from lucidvec.compute.arrays import Array
 from lucidvec.embedding import Embedding, load
 from lucidvec.errors import UserError
 from lucidvec.settings import validate

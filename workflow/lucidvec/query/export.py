@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from lucidvec.arrays import blocks, dense
+from lucidvec.compute.arrays import blocks, dense
 from lucidvec.embedding import Embedding
 from lucidvec.embedding.word2vec import write_word2vec
-from lucidvec.files import write_lines
+from lucidvec.io.files import write_lines
 
 # The files of each format that is a folder.
 FOLDER_FORMATS = {"scipy": ("matrix.npz", "words.txt"), "projector": ("metadata.tsv", "vectors.tsv")}

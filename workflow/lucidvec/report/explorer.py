@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lucidvec.arrays import Array, nearest_rows, top_indices, unit_rows
 from lucidvec.categories.groups import read_groups
+from lucidvec.compute.arrays import Array, nearest_rows, top_indices, unit_rows
 from lucidvec.embedding import Embedding, load
 from lucidvec.evaluation.scores import read_scores
 from lucidvec.report.manifest import EmbeddingEntry, Manifest

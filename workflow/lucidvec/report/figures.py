@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lucidvec.arrays import unit_rows
+from lucidvec.compute.arrays import unit_rows
 from lucidvec.embedding import load
 from lucidvec.report.manifest import Manifest
 from lucidvec.report.model_views import grid_rows

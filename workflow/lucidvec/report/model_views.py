@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from lucidvec.embedding import Embedding, load
-from lucidvec.files import read_json
+from lucidvec.io.files import read_json
+from lucidvec.io.tables import write_table
 from lucidvec.report.manifest import Manifest, TermLists
 from lucidvec.report.view import View
-from lucidvec.tables import write_table
 from lucidvec.terminology.ontology import Ontology
 
 TOP_WORDS, NEAREST_TERMS, REPRESENTATIVE_WORDS = 5, 3, 25

@@ -10,7 +10,7 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from lucidvec.evaluation.claims import Comparison
-from lucidvec.files import read_json
+from lucidvec.io.files import read_json
 from lucidvec.report.explorer import write_explorer_data
 from lucidvec.report.figures import draw_figures
 from lucidvec.report.findings import findings

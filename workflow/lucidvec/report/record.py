@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from lucidvec.embedding.store import LIBRARIES
-from lucidvec.files import checksum, read_json, write_json
-from lucidvec.tables import write_table
+from lucidvec.io.files import checksum, read_json, write_json
+from lucidvec.io.tables import write_table
 from lucidvec.version import VERSION
 
 

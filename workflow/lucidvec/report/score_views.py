@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from lucidvec.evaluation.claims import ALPHA, MARGINS, Comparison
-from lucidvec.home import HOME
+from lucidvec.io.home import HOME
 from lucidvec.report.pivots import PIVOTS, Pivot
 from lucidvec.report.view import View
 

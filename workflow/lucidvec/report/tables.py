@@ -6,12 +6,12 @@ import pandas as pd
 
 from lucidvec.evaluation.claims import Scored, judge_claims
 from lucidvec.evaluation.scores import COLUMNS, read_scores
-from lucidvec.files import write_json
+from lucidvec.io.files import write_json
+from lucidvec.io.tables import write_table
 from lucidvec.report import model_views
 from lucidvec.report.manifest import Manifest
 from lucidvec.report.score_views import claims_view, score_views
 from lucidvec.report.settings import Showcase
-from lucidvec.tables import write_table
 
 
 def gather_scores(manifest: Manifest) -> list[Scored]:

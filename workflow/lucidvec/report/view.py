@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lucidvec.tables import write_table
+from lucidvec.io.tables import write_table
 
 _MARKDOWN = re.compile(r"[\\`*|<>$~&]|\[(?=[^\]]*\][(\[])|(?<!\w)_|_(?!\w)")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {

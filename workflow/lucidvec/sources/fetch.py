@@ -11,23 +11,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lucidvec.errors import UserError
-from lucidvec.files import checksum, copy_folder, files_in, only_file, read_json, reading, write_json
+from lucidvec.io.files import checksum, copy_folder, files_in, only_file, read_json, reading, write_json
+from lucidvec.io.http import Client, Digests, NotFoundError, checksum_fault
+from lucidvec.io.settings import Network
 from lucidvec.sources import listings, pmc
-from lucidvec.sources.http import Client, Digests, NotFoundError, checksum_fault
-from lucidvec.sources.settings import (
-    Checked,
-    Hpo,
-    Member,
-    Ncit,
-    Network,
-    Pmc,
-    Pubmed,
-    Single,
-    Umls,
-    Url,
-    Wheel,
-    Wikipedia,
-)
+from lucidvec.sources.settings import Checked, Hpo, Member, Ncit, Pmc, Pubmed, Single, Umls, Url, Wheel, Wikipedia
 
 UMLS_KEY_VARIABLE = "UMLS_API_KEY"
 

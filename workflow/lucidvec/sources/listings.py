@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from lucidvec.errors import UserError
-from lucidvec.sources.http import Client, NotFoundError
+from lucidvec.io.http import Client, NotFoundError
 from lucidvec.sources.settings import Pubmed, Wikipedia
 
 

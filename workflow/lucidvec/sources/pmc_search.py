@@ -5,7 +5,7 @@ import os
 from datetime import date, timedelta
 
 from lucidvec.errors import UserError
-from lucidvec.sources.http import Client
+from lucidvec.io.http import Client
 
 KEY_VARIABLE = "NCBI_API_KEY"
 CAP = 9_999

@@ -1,13 +1,11 @@
 """The `sources` section, and the kinds of entry in `resources/sources.yaml`."""
 
-import os
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from lucidvec.io.settings import Network
 from lucidvec.settings import Name, Settings
-
-NETWORK_VARIABLE = "LUCIDVEC_NETWORK"
 
 
 class Described(Settings):
@@ -60,6 +58,11 @@ class Collection(Described):
 
     shards: int = Field(16, ge=1, description="Jobs that download it, and that read it.")
 
+    @property
+    def shard_count(self) -> int:
+        """The shards that it is fetched in, which are no more than the files or articles asked for."""
+        return min(self.shards, getattr(self, "files", None) or getattr(self, "sample", None) or self.shards)
+
 
 class Pmc(Collection):
     kind: Literal["pmc"] = "pmc"
@@ -95,20 +98,6 @@ class Wikipedia(Collection):
 
 Single = Url | Wheel | Hpo | Ncit | Umls
 Source = Annotated[Single | Member | Pmc | Pubmed | Wikipedia, Field(discriminator="kind")]
-
-
-class Network(Settings):
-    """How to fetch, which never changes what is fetched. So it reaches jobs by the environment, not as a parameter."""
-
-    mirror: str | None = Field(None, description="A folder searched before the network.")
-    contact: str | None = Field(None, description="Your e-mail address, which NCBI and Wikimedia ask for.")
-    attempts: int = Field(6, ge=1, description="Tries of a request.")
-    backoff: float = Field(2, ge=0, description="Seconds before the second try; each further wait doubles.")
-    connections: int = Field(8, ge=1, description="Concurrent requests of a job that fetches PMC articles.")
-
-    @staticmethod
-    def current() -> "Network":
-        return Network.model_validate_json(os.environ.get(NETWORK_VARIABLE, "{}"))
 
 
 class SourcesSection(Network):

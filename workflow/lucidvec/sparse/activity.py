@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
 
 
 def keep_strongest(codes: Array, active: int | None) -> Array:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lucidvec.arrays import Array, dense, unit_rows
 from lucidvec.categories.groups import Groups, is_held_out, read_groups
-from lucidvec.checkpoint import Checkpoint
+from lucidvec.compute.arrays import Array, dense, unit_rows
+from lucidvec.compute.checkpoint import Checkpoint
+from lucidvec.compute.progress import say
 from lucidvec.embedding import Embedding, load, provenance, save
 from lucidvec.errors import UserError
-from lucidvec.files import fingerprint
-from lucidvec.progress import say
+from lucidvec.io.files import fingerprint
 from lucidvec.sparse.health import Health, examine
 from lucidvec.sparse.methods import method
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
@@ -81,7 +81,7 @@ def fit_embedding(
 
 
 def fit_point(
-    name: str,
+    algorithm: str,
     base: Path,
     categories: list[Path],
     out: Path,
@@ -91,25 +91,24 @@ def fit_point(
     threads: int,
     gpu: bool,
     checkpoint: Path,
-    code: str,
 ) -> None:
-    """One point of a grid. A collapsed fit is stored like any other, and selection passes over it."""
-    resumable = Checkpoint(
-        checkpoint, fingerprint([provenance(settings, [base])["inputs"], settings, words, seed, code])
-    )
-    groups = {f"{n}/{name}": words for n, path in enumerate(categories) for name, words in read_groups(path).items()}
+    """Fit and store one point of a grid. A collapsed fit is stored like any other, and selection passes over it."""
+    resumable = Checkpoint(checkpoint, fingerprint([provenance(settings, [base])["inputs"], settings, words, seed]))
+    groups = {
+        f"{number}/{name}": members
+        for number, path in enumerate(categories)
+        for name, members in read_groups(path).items()
+    }
+    validated = method(algorithm).Settings.model_validate(settings)
     context = Context(seed, threads, gpu, resumable)
-    save(
-        fit_embedding(name, load(base, words), base, method(name).Settings.model_validate(settings), context, groups),
-        out,
-    )
+    save(fit_embedding(algorithm, load(base, words), base, validated, context, groups), out)
     resumable.discard()
 
 
-def refit(chosen: Path, base: Path, out: Path, seed: int, threads: int) -> None:
-    """The chosen settings again, from another seed."""
+def refit(chosen: Path, base: Path, out: Path, seed: int, threads: int, gpu: bool, checkpoint: Path) -> None:
+    """Fit the chosen settings again, from another seed."""
     metadata = load(chosen).metadata
-    name, settings = metadata["method"], dict(metadata["settings"])
-    words, _ = settings.pop("words"), settings.pop("seed")
-    context = Context(seed, threads)
-    save(fit_embedding(name, load(base, words), base, method(name).Settings.model_validate(settings), context, {}), out)
+    settings = dict(metadata["settings"])
+    words = settings.pop("words")
+    del settings["seed"]
+    fit_point(metadata["method"], base, [], out, settings, words, seed, threads, gpu, checkpoint)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
 
 MAX_DEAD, MAX_EMPTY, MIN_ZEROS = 0.5, 0.1, 0.3
 

@@ -5,22 +5,28 @@ from typing import Any
 
 import numpy as np
 
-from lucidvec.arrays import unit_rows
 from lucidvec.categories.groups import read_groups
+from lucidvec.compute.arrays import unit_rows
+from lucidvec.compute.progress import say
 from lucidvec.embedding import Embedding, load, save
 from lucidvec.errors import UserError
-from lucidvec.progress import say
 from lucidvec.sparse.settings import Probing
 
+# The report shows these by default, so they are never drawn as probes: no fit is chosen for how they look.
+PAPER_EXAMPLES = (
+    "asthma", "alzheimer", "insulin", "nras", "melanoma", "colorectal cancer", "Ewing's sarcoma", "acetaminophen",
+    "aspirin", "clopidogrel",
+)  # fmt: skip
 
-def draw_probes(base: Embedding, terminology: set[str], settings: Probing, showcase: list[str], seed: int) -> list[str]:
-    """The words that the report shows off are kept out, so that they are not chosen for."""
-    shown = {token for text in showcase for token in base.tokens(text)}
+
+def draw_probes(base: Embedding, terminology: set[str], settings: Probing, seed: int) -> list[str]:
+    """The words whose dimensions are judged: the user's own, or a sample of the terminology."""
     if settings.probe_words:
-        probes = [word for word in settings.probe_words if word in base and word.lower() not in shown]
+        probes = [word for word in settings.probe_words if word in base]
         if not probes:
-            raise UserError("none of sparse.selection.probe_words is in the vocabulary and outside the report's words.")
+            raise UserError("none of sparse.selection.probe_words is in the vocabulary. Give others, or none.")
         return probes
+    shown = {token for text in PAPER_EXAMPLES for token in base.tokens(text)}
     pool = sorted((terminology - shown) or set(base.words) - shown)
     return [pool[i] for i in np.random.default_rng(seed).permutation(len(pool))[: settings.probes]]
 
@@ -43,12 +49,11 @@ def select_fit(
     out: Path,
     points: list[dict[str, Any]],
     settings: Probing,
-    showcase: list[str],
     seed: int,
 ) -> None:
     vectors = load(base, len(load(fits[0])))
     terminology = {word for path in categories for words in read_groups(path).values() for word in words}
-    probes = draw_probes(vectors, terminology, settings, showcase, seed)
+    probes = draw_probes(vectors, terminology, settings, seed)
     grid = []
     for point, fit in zip(points, map(load, fits), strict=True):
         health = fit.metadata["health"]

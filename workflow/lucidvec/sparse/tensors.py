@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
-from lucidvec.arrays import Array
-from lucidvec.progress import say
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.progress import say
 from lucidvec.sparse.methods.base import Context
 
 _ADAM: Any = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-10, "weight_decay": 0, "amsgrad": False, "maximize": False}

@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lucidvec.compute.progress import say
 from lucidvec.errors import UserError
-from lucidvec.progress import say
 from lucidvec.terminology.ontology import SCOPES, Ontology, Term, compact_id
 
 MAX_TERMS = 400_000

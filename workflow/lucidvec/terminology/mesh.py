@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
+from lucidvec.compute.progress import say
 from lucidvec.errors import UserError
-from lucidvec.markup import Element
-from lucidvec.progress import say
-from lucidvec.tables.grid import read_rows
+from lucidvec.io.markup import Element
+from lucidvec.io.tables.grid import read_rows
 from lucidvec.terminology.draft import MAX_SYNONYMS, MAX_TERMS, Draft, Synonym
 from lucidvec.terminology.source import Source
 

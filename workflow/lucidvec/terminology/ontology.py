@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from lucidvec.errors import UserError
-from lucidvec.files import read_json, write_json
+from lucidvec.io.files import read_json, write_json
 
 SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")  # closest in meaning first
 _OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([^\W_]+)_([^/#]+)")

@@ -2,8 +2,8 @@
 
 from urllib.parse import urljoin
 
-from lucidvec.markup import Element
-from lucidvec.progress import say
+from lucidvec.compute.progress import say
+from lucidvec.io.markup import Element
 from lucidvec.terminology.annotations import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
 from lucidvec.terminology.draft import Draft, Synonym
 from lucidvec.terminology.ontology import compact_id

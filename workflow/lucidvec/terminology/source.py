@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lucidvec.archives import members
 from lucidvec.errors import UserError
-from lucidvec.files import only_file
+from lucidvec.io.archives import members
+from lucidvec.io.files import only_file
 
 MAX_XML_BYTES = 512 * 2**20
 MAX_TEXT_BYTES = 256 * 2**20

@@ -5,8 +5,8 @@ import re
 from functools import partial
 
 from lucidvec.errors import UserError
+from lucidvec.io.tables.columns import Roles, header_key, read_table
 from lucidvec.settings import Layout
-from lucidvec.tables.columns import Roles, header_key, read_table
 from lucidvec.terminology.draft import MAX_SYNONYMS, Draft, Entry, Synonym
 from lucidvec.terminology.ontology import SCOPES
 from lucidvec.terminology.source import Source

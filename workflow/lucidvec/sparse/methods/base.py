@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Literal, Protocol
 
 from pydantic import Field
 
-from lucidvec.arrays import Array
-from lucidvec.checkpoint import Checkpoint
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.checkpoint import Checkpoint
 from lucidvec.settings import Settings
 
 Weights = dict[str, Array]

@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
-from lucidvec.arrays import Array
+from lucidvec.compute.arrays import Array
 from lucidvec.errors import UserError
 from lucidvec.sparse.activity import keep_strongest
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights

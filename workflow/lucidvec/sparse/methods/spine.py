@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from lucidvec.arrays import Array
-from lucidvec.progress import say, track
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.progress import say, track
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 
 if TYPE_CHECKING:

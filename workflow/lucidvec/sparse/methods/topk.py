@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import Field
 
-from lucidvec.arrays import Array
-from lucidvec.progress import track
+from lucidvec.compute.arrays import Array
+from lucidvec.compute.progress import track
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 
 BATCH_WORDS = 512

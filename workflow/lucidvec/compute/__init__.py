@@ -1,0 +1,1 @@
+"""Arrays, threads, compiled kernels, checkpoints and progress."""

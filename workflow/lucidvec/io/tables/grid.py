@@ -1,0 +1,195 @@
+"""A CSV, TSV or xlsx file as rows of text cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, NamedTuple
+
+from lucidvec.compute.progress import say
+from lucidvec.errors import UserError
+from lucidvec.io.files import plain_suffix
+from lucidvec.io.tables.limits import MAX_CELL_CHARACTERS, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit, check_size
+from lucidvec.io.tables.workbook import sheet_rows
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES)
+SEPARATORS = "\t;,|"  # in order of preference, since texts and numbers hold commas more often than tabs
+OFTEN_UNQUOTED = "\t |"  # files with these separators often take quotation marks as plain text
+SAMPLE_ROWS = 200
+csv.field_size_limit(MAX_CELL_CHARACTERS)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    @property
+    def is_comment(self) -> bool:
+        return self.cells[0].startswith("# ") or self.is_fence
+
+    @property
+    def is_fence(self) -> bool:
+        """Whether this is Markdown's code fence, copied with the table."""
+        return self.cells[0].startswith("```") and self.cells[0][3:].strip() in ("", "csv", "tsv", "text")
+
+
+def read_text(stream: IO[bytes], name: str) -> str:
+    """The whole of a file, with a newline for every kind of line ending."""
+    from bs4.dammit import UnicodeDammit
+
+    data = _read_within_limit(stream, name)
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    del data
+    if text is None or "\0" in text:
+        raise UserError(f"{name} is not text. Save it as CSV, TSV or xlsx.")
+    for ending in ("\r\r\n", "\r\n", "\r"):  # the first is what Python's csv writes on Windows by mistake
+        text = text.replace(ending, "\n")
+    return text
+
+
+def read_rows(stream: IO[bytes], name: str, sheet: str | None, min_columns: int, max_rows: int = MAX_ROWS) -> list[Row]:
+    """The rows that hold anything, with their line numbers."""
+    if plain_suffix(name) in WORKBOOK_SUFFIXES:
+        rows = _filled_rows(sheet_rows(_read_within_limit(stream, name), name, sheet), name, max_rows)
+        rows = _padded(rows, name)
+    else:
+        # Kept as UTF-8, since one emoji makes a whole string take four bytes a character.
+        rows = _delimited_rows(read_text(stream, name).encode(), name, min_columns, max_rows)
+    if not rows:
+        raise UserError(f"{name} is empty. Give a table that has rows.")
+    return rows
+
+
+def read_lines_as_rows(stream: IO[bytes], name: str) -> list[Row]:
+    """The lines that hold anything, each as a row of one cell."""
+    data = read_text(stream, name).encode()
+    check_limit(name, data.count(b"\n"), MAX_CELLS, "lines, empty ones included")
+    cells = ([line.decode().rstrip("\n")] for line in io.BytesIO(data))
+    return _filled_rows(enumerate(cells, 1), name, MAX_ROWS)
+
+
+def _read_within_limit(stream: IO[bytes], name: str) -> bytes:
+    data = io.BytesIO()
+    while chunk := stream.read(2**20):
+        data.write(chunk)
+        check_size(name, data.tell())
+    return data.getvalue()
+
+
+def _filled_rows(numbered: Iterable[tuple[int, list[str]]], name: str, max_rows: int) -> list[Row]:
+    filled = (Row(line, cells) for line, cells in numbered if any(map(str.strip, cells)))
+    rows = list(islice(filled, max_rows + 1))
+    check_limit(name, len(rows), max_rows, "rows")
+    check_limit(name, _greatest_width(rows), MAX_COLUMNS, "columns")
+    return rows
+
+
+def _greatest_width(rows: Iterable[Row]) -> int:
+    return max((len(row.cells) for row in rows), default=0)
+
+
+def _padded(rows: list[Row], name: str) -> list[Row]:
+    width = _greatest_width(rows)
+    check_limit(name, width * len(rows), MAX_CELLS, "cells, empty ones included")
+    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _delimited_rows(data: bytes, name: str, min_columns: int, max_rows: int) -> list[Row]:
+    if declared := re.match(rb'"?sep=(.)"?\n', data):  # Excel's own hint
+        separator, data = declared[1].decode(), data[declared.end() - 1 :]
+    else:
+        separator = _separator(data[: 2**20].decode(errors="ignore"), name, min_columns)
+    check_limit(name, data.count(separator.encode()) + data.count(b"\n"), MAX_CELLS, "cells, empty ones included")
+    try:
+        rows = _filled_rows(_split(data, name, separator, quoted=True), name, max_rows)
+        if not _quotes_join_rows(rows, name, separator):
+            return rows
+        del rows
+    except csv.Error as error:
+        if separator not in OFTEN_UNQUOTED:
+            raise UserError(
+                f"{name}, line {error}: a quotation mark is stray or never closed. Fix it, or the file is cut off."
+            ) from None
+    return _filled_rows(_split(data, name, separator, quoted=False), name, max_rows)
+
+
+def _separator(sample: str, name: str, min_columns: int) -> str:
+    scores = {separator: _regularity(sample, separator) for separator in SEPARATORS}
+    if scores["\t"] and plain_suffix(name) == ".tsv":
+        scores["\t"] += 0.5  # cells with line breaks hide the regularity of tabs
+    best = max(scores, key=scores.__getitem__)
+    if min_columns == 1:
+        return best if scores[best] > 0.5 else "\t"
+    return best if scores[best] else " "
+
+
+def _regularity(sample: str, separator: str) -> float:
+    """The share of the first rows that this separator splits into the same number of cells."""
+    lenient = csv.reader(io.StringIO(sample), delimiter=separator, quotechar=None if separator == "\t" else '"')
+    rows = (cells for cells in lenient if any(cell.strip() for cell in cells) and not cells[0].startswith("# "))
+    widths = Counter(map(len, islice(rows, SAMPLE_ROWS)))
+    return max((count for width, count in widths.items() if width > 1), default=0) / max(widths.total(), 1)
+
+
+def _split(data: bytes, name: str, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line and its cells. Bad quoting raises a `csv.Error` that holds the line."""
+    padded = separator == " " or f'{separator} "'.encode() in data[:10_000]
+    lines = map(bytes.decode, io.BytesIO(data))
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar='"' if quoted else None, strict=True, skipinitialspace=padded
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if not quoted and "field limit" in str(error):
+            raise UserError(
+                f"{name}, line {line}: a cell is past the limit of {MAX_CELL_CHARACTERS:,} characters. Split it."
+            ) from None
+        raise csv.Error(line) from None
+
+
+def _quotes_join_rows(rows: list[Row], name: str, separator: str) -> bool:
+    """Whether cells that span lines are really rows, caught between one stray quotation mark and the next.
+
+    Where either reading would do, the cells stand and a note says so.
+    """
+    spanning = [row for row in rows if any("\n" in cell for cell in row.cells)]
+    if not spanning:
+        return False
+    spanning_lines = {row.line for row in spanning}
+    width = _greatest_width(row for row in rows if row.line not in spanning_lines)
+    if not all(_begins_and_ends_as_a_row(row, separator, width) for row in spanning):
+        return False
+    cells = [cell for row in spanning for cell in row.cells if "\n" in cell]
+    if any('"' in cell for cell in cells):  # only a program that quotes cells doubles the marks within them
+        return False
+    has_columns = any(len(row.cells) > 1 for row in spanning)
+    is_list_with_inches = plain_suffix(name) != ".csv" and all(map(_is_list_ending_in_inches, cells))
+    if separator in OFTEN_UNQUOTED and (has_columns or is_list_with_inches):
+        say(f"{name}: quotation marks are read as text, since the one on line {spanning[0].line} would join rows")
+        return True
+    say(f"{name}: the quotation mark on line {spanning[0].line} joins several lines into one row")
+    return False
+
+
+def _is_list_ending_in_inches(cell: str) -> bool:
+    """In a table of one column, the only sign of stray marks is several lines that close like `48"`."""
+    return cell.count("\n") > 1 and "\n\n" not in cell and cell[-1].isdigit()
+
+
+def _begins_and_ends_as_a_row(row: Row, separator: str, width: int) -> bool:
+    """Whether the first and last lines of this row each have all the cells of a row."""
+    text = separator.join(row.cells)
+    first, last = text.partition("\n")[0], text.rpartition("\n")[2]
+    needed = width if width > 1 else len(row.cells)  # rows of one cell may all be titles
+    return min(first.count(separator), last.count(separator)) + 1 >= needed

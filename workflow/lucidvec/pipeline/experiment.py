@@ -1,0 +1,159 @@
+"""What a config asks for, by name: its embeddings, their grids and its phenotype systems, checked for consistency."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from lucidvec.dense.settings import Pretrained, Retrofitted, Skipgram, Training
+from lucidvec.embedding.tokenise import Tokeniser
+from lucidvec.errors import UserError, suggest
+from lucidvec.phenotypes.systems import SYSTEMS
+from lucidvec.pipeline.config import Config
+from lucidvec.settings import validate
+from lucidvec.sparse import methods
+from lucidvec.sparse.methods.base import MethodSettings
+
+MAX_LABEL_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where an embedding comes from: a dense model, and for a sparse one its entry of `sparse.methods`."""
+
+    base: str
+    method: str | None = None
+
+
+@dataclass(frozen=True)
+class GridPoint:
+    varied: dict[str, Any]  # the values that the grid sets
+    settings: MethodSettings  # all of them
+
+
+class Experiment:
+    """Making one raises a `UserError` for any name that leads nowhere."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.root = f"results/experiments/{config.experiment}" if config.experiment else "results"
+        if not config.dense.models:
+            raise UserError("dense.models is empty. Name a model to train, or vectors of your own.")
+        for name in config.dense.models:
+            self.tokeniser(name)  # which follows each model back to its corpus or file
+        self.grids = {name: self._grid(name) for name in config.sparse.methods}
+        self.embeddings = self._embeddings()
+        self.phenotype_systems = self._phenotype_systems() if config.phenotypes.ontologies else []
+
+    def corpus(self, base: str) -> str:
+        """The corpus that a dense model is trained on."""
+        model, corpora = self.config.dense.models[base], self.config.corpus.corpora
+        assert isinstance(model, Training)
+        if model.corpus is None and len(corpora) != 1:
+            raise UserError(f"dense.models.{base}.corpus: name the corpus to train on. {suggest('', corpora)}")
+        corpus = model.corpus or next(iter(corpora))
+        _check_names([corpus], corpora, f"dense.models.{base}.corpus")
+        return corpus
+
+    def tokeniser(self, base: str, retrofitted: tuple[str, ...] = ()) -> Tokeniser:
+        """The tokeniser of a dense model. `retrofitted` are the models that were followed to it."""
+        models = self.config.dense.models
+        model = models[base]
+        if isinstance(model, Pretrained):
+            return model.tokeniser
+        if isinstance(model, Retrofitted):
+            chain = (*retrofitted, base)
+            _check_names([model.base], [name for name in models if name not in chain], f"dense.models.{base}.base")
+            return self.tokeniser(model.base, chain)
+        return self.config.corpus.corpora[self.corpus(base)].tokeniser
+
+    def algorithm(self, method: str) -> str:
+        """The registered sparse method that an entry of `sparse.methods` stands for."""
+        try:
+            return methods.resolve(self.config.sparse.methods[method].method or method)
+        except UserError as error:
+            raise UserError(f"sparse.methods.{method}: {error}") from None
+
+    def is_supervised(self, method: str) -> bool:
+        return methods.method(self.algorithm(method)).Settings.is_supervised
+
+    def wants_gpu(self, method: str) -> bool:
+        asked = self.config.sparse.methods[method].gpu
+        default = methods.method(self.algorithm(method)).Settings.wants_gpu
+        return (default if asked is None else asked) and not self.config.deterministic
+
+    def _grid(self, method: str) -> dict[str, GridPoint]:
+        """An entry's points by label. A label spells a point's values, so adding a point renames no other."""
+        entry, key = self.config.sparse.methods[method], f"sparse.methods.{method}"
+        model = methods.method(self.algorithm(method)).Settings
+        if model.is_supervised and not self.config.categories.sets:
+            raise UserError(f"{key}: this method needs categories. Add one to categories.sets.")
+        shared = {"dims": self.config.sparse.dims} if self.config.sparse.dims else {}
+        points = {}
+        for values in entry.points():
+            settings = validate(model, shared | (entry.model_extra or {}) | values, key)
+            varied = {name: settings.model_dump().get(name, value) for name, value in values.items()}
+            spelt = ",".join(f"{name}={value}" for name, value in varied.items()) or "default"
+            points[spelt] = GridPoint(varied, settings)
+        if not points:
+            raise UserError(f"{key}.grid: a list of values is empty. Give each at least one.")
+        spellings = sorted(points)
+        return {label: points[spelt] for label, spelt in zip(labels(spellings), spellings, strict=True)}
+
+    def _embeddings(self) -> dict[str, Origin]:
+        """All of them by name, the dense ones first."""
+        dense, section = list(self.config.dense.models), self.config.sparse
+        if len(set(self.config.seed)) < len(self.config.seed):
+            raise UserError("seed: a seed is given twice. Drop the repeat.")
+        embeddings = {name: Origin(name) for name in dense}
+        for method, entry in section.methods.items():
+            bases = next(names for names in (entry.bases, section.bases, dense) if names is not None)
+            _check_names(bases, dense, f"sparse.methods.{method}.bases" if entry.bases else "sparse.bases")
+            for base in (name for name in dense if name in bases):
+                if f"{method}-{base}" in embeddings:
+                    raise UserError(f"two embeddings would be '{method}-{base}'. Rename one.")
+                embeddings[f"{method}-{base}"] = Origin(base, method)
+        return embeddings
+
+    def _phenotype_systems(self) -> list[tuple[str, str]]:
+        """(embedding, system) for each phrase system that is built on an embedding."""
+        section, models = self.config.phenotypes, self.config.dense.models
+        bases = list(models) if section.bases is None else section.bases
+        _check_names(bases, self.embeddings, "phenotypes.bases")
+        skipgrams = [base for base in bases if isinstance(models.get(base), Skipgram)]
+        blended = (skipgrams or bases) if section.blend_bases is None else section.blend_bases
+        _check_names(blended, bases, "phenotypes.blend_bases")
+        if "second_order" in section.methods and not section.encyclopedia:
+            raise UserError(
+                "phenotypes.encyclopedia: second_order needs one. Give it, or drop that from phenotypes.methods."
+            )
+        systems = [name for name in SYSTEMS if name in ("mean", *section.methods)]
+        return [
+            (embedding, system)
+            for embedding in self.embeddings
+            for system in systems
+            if embedding in (blended if system == "blend" else bases)
+        ]
+
+
+def labels(texts: Iterable[str]) -> list[str]:
+    """Distinct names that are safe in a path, one for each text.
+
+    >>> labels(["my notes", "my/notes", "lambda=0.1"])
+    ['my_notes', 'my_notes-2', 'lambda=0.1']
+    """
+    taken: dict[str, None] = {}
+    for text in texts:
+        stem = re.sub(r"[^\w.=,+-]+", "_", text, flags=re.ASCII).lstrip(".")[:MAX_LABEL_LENGTH] or "_"
+        label, number = stem, 1
+        while label in taken:
+            number += 1
+            label = f"{stem}-{number}"
+        taken[label] = None
+    return list(taken)
+
+
+def _check_names(names: Iterable[str], known: Collection[str], key: str) -> None:
+    for name in names:
+        if name not in known:
+            raise UserError(f"{key}: there is no '{name}' in this experiment. {suggest(name, known)}")

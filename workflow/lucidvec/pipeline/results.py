@@ -1,0 +1,54 @@
+"""The results that have fixed paths, and what each of their folders may hold."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lucidvec.embedding.store import FILES
+from lucidvec.errors import UserError
+from lucidvec.io.files import read_json
+from lucidvec.report.contents import FIGURES, TABLES
+from lucidvec.sparse.methods import DEFAULT
+
+TABLE_FILES = [f"{name}.{suffix}" for name in TABLES for suffix in ("tsv", "md", "tex")] + ["representative_words.tsv"]
+FIGURE_FILES = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("svg", "pdf")]
+# By the first part of a folder's path. The first file of each is the one that its rule declares.
+CONTENTS = {
+    "tables": ["scores.tsv", "views.json", *TABLE_FILES],
+    "report": ["index.html", *FIGURE_FILES],
+    "record": ["run.json", "damaged.tsv", "pmc_manifest.tsv"],
+    "intrusion": ["questions.xlsx", "key.xlsx"],
+    "embeddings": list(FILES),
+    "phenotypes": [*FILES, "scores.json"],
+    "categories": ["groups.json", "account.tsv"],
+}
+SINGLE_FOLDERS = ("tables", "report", "record", "intrusion")  # the others hold a folder for each embedding
+
+
+def finished_records() -> list[Path]:
+    """The record of each experiment's last finished run, newest first. A record is the last that a run writes."""
+    records = [*Path("results").glob("record/run.json"), *Path("results/experiments").glob("*/record/run.json")]
+    return sorted(records, key=lambda record: -record.stat().st_mtime_ns)
+
+
+def latest_embedding() -> Path:
+    """The most readable embedding of the run that finished last in this folder."""
+    for record in finished_records():
+        settings = read_json(record)["settings"]
+        for name in _most_readable_first(settings):
+            folder = record.parents[1] / f"embeddings/{name}/seed-{settings['seed'][0]}"
+            if folder.exists():
+                return folder
+    raise UserError("no run has finished in this folder. Run the workflow here first, or give --vectors.")
+
+
+def _most_readable_first(settings: dict[str, Any]) -> Iterator[str]:
+    """The names of a run's embeddings. The folder may also hold others, which earlier runs left."""
+    dense = sorted(settings["dense"]["models"], key=lambda name: name != "skipgram")
+    section = settings["sparse"]
+    entries = section["methods"]
+    preference = {DEFAULT: 0, "default": 0, "spine": 1}
+    for method in sorted(entries, key=lambda name: preference.get(entries[name]["method"] or name, 2)):
+        bases = next(names for names in (entries[method]["bases"], section["bases"], dense) if names is not None)
+        yield from (f"{method}-{base}" for base in dense if base in bases)
+    yield from dense

@@ -1,0 +1,49 @@
+"""The UMLS Metathesaurus files, streamed from a folder or from the release zip."""
+
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from lucidvec.errors import UserError
+from lucidvec.io.archives import open_zip_member
+from lucidvec.io.files import COMPRESSIONS, files_in, read_lines, reading, text_lines
+
+_WIDTHS = {"MRCONSO.RRF": 18, "MRSTY.RRF": 6}
+
+
+def _is_named(path: str, table: str) -> bool:
+    return PurePosixPath(path).name.lower() in [table.lower() + suffix for suffix in ("", *COMPRESSIONS)]
+
+
+def _lines(release: Path, table: str) -> Iterator[str]:
+    files = files_in(release.parent if _is_named(release.name, "MRCONSO.RRF") else release)
+    for file in files:
+        if _is_named(file.name, table):
+            yield from read_lines(file)
+            return
+    for file in (file for file in files if file.suffix.lower() == ".zip"):
+        with reading(file), zipfile.ZipFile(file) as archive:
+            names = [name for name in archive.namelist() if _is_named(name, table)]
+        if names:
+            with open_zip_member(file, names[0]) as member:
+                yield from text_lines(member, f"{file}/{names[0]}")
+            return
+    raise UserError(f"{release} has no {table}. Give the META folder, or umls-RELEASE-metathesaurus-full.zip.")
+
+
+def rows(release: Path, table: str) -> Iterator[list[str]]:
+    """The format has no quoting, and a bar ends each line."""
+    for number, line in enumerate(_lines(release, table), 1):
+        fields = line.rstrip().split("|")
+        if len(fields) == _WIDTHS[table] + 1:
+            yield fields
+        elif line.strip():
+            raise UserError(
+                f"{release}, {table}, line {number}: expected {_WIDTHS[table]} fields, each ending in '|'. "
+                "The row is ragged or the file is cut off; download it again."
+            )
+
+
+def english_names(release: Path) -> Iterator[tuple[str, str, str]]:
+    """(concept, vocabulary, name) for each name that is English and not suppressed."""
+    return ((row[0], row[11], row[14]) for row in rows(release, "MRCONSO.RRF") if row[1] == "ENG" and row[16] == "N")
