@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import combinations, product
 
-from lucidvec.phenotypes.similarity import wording
+from lucidvec.phenotypes.similarity import normalise
 from lucidvec.phenotypes.similarity.matcher import Equivalents
 
 MAX_DIFFERING_WORDS = 3
@@ -16,7 +16,7 @@ def learn_equivalents(wordings_by_term: list[list[str]]) -> Equivalents:
     votes: dict[tuple[str, str], float] = defaultdict(float)
     terms_with: Counter[str] = Counter()
     for wordings in (wordings for wordings in wordings_by_term if len(wordings) > 1):
-        sets = list(map(set, wording.split(wordings[:MAX_WORDINGS])))
+        sets = list(map(set, normalise.split(wordings[:MAX_WORDINGS])))
         terms_with.update(set().union(*sets))
         best: dict[tuple[str, str], float] = {}
         for first, second in combinations(sets, 2):

@@ -14,7 +14,7 @@ from lucidvec.mapping.negation import strip_negation
 from lucidvec.mapping.ranking import rank
 from lucidvec.mapping.retriever import SHORTLIST, Candidates
 from lucidvec.phenotypes.similarity.matcher import Phrases
-from lucidvec.phenotypes.similarity.wording import standard
+from lucidvec.phenotypes.similarity.normalise import standard
 
 MAX_PHRASE_CHARACTERS = 2000
 BLOCK_PHRASES = 1000  # a word is compared with the ontology's once per block

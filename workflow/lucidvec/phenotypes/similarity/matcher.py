@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from lucidvec.compute.arrays import Array, Matrix, blocks, unit_rows
-from lucidvec.phenotypes.similarity import wording
+from lucidvec.phenotypes.similarity import normalise
 from lucidvec.phenotypes.similarity.alignment import align, compare_choices
 from lucidvec.phenotypes.similarity.shortlist import best_of
 from lucidvec.phenotypes.similarity.spelling import Spellings
@@ -56,12 +56,12 @@ class Matcher:
     ) -> None:
         """`descriptions` are longer texts to align phrases with, in the same columns as the targets."""
         self._word_vectors, self.equivalents = word_vectors, equivalents or {}
-        split = wording.split(targets)
+        split = normalise.split(targets)
         frequency = Counter(word for words in split for word in {*words, *_glossed(words)})
         self._idf = {word: log(1 + len(targets) / count) for word, count in frequency.items()}
         self._rarest = log(1 + len(targets))
         self.targets, self.descriptions = self._prepare(
-            split, [_glossed(words) for words in wording.split(descriptions)]
+            split, [_glossed(words) for words in normalise.split(descriptions)]
         )
         self._columns = {word: column for column, word in enumerate(self.targets.words)}
         self._trigrams, self._word_spellings = Spellings(self.targets.spelt), Spellings(self.targets.words, 2, 4)
@@ -69,7 +69,7 @@ class Matcher:
         self._lengths = np.log1p(np.diff(self.targets.glossed.indptr), dtype=np.float32)
 
     def prepare(self, phrases: list[str]) -> Phrases:
-        return self._prepare(wording.split(phrases), [])[0]
+        return self._prepare(normalise.split(phrases), [])[0]
 
     def _prepare(self, split: list[list[str]], described: list[list[str]]) -> tuple[Phrases, Matrix]:
         glossed = [_glossed(words) for words in split]
@@ -89,7 +89,7 @@ class Matcher:
 
         literal, plain, word_vectors = shares(split), shares(glossed), self._word_vectors(list(columns))
         vectors = unit_rows(literal @ word_vectors + plain @ word_vectors)
-        choices = np.array([wording.choices(words) for words in glossed], np.int64)
+        choices = np.array([normalise.choices(words) for words in glossed], np.int64)
         return Phrases(
             list(columns), literal, plain, [" ".join(words) for words in split], choices, word_vectors, vectors
         ), shares(described)
@@ -117,7 +117,7 @@ class Matcher:
         self, phrases: Phrases, similarity: Array, shortlist: int | None = None, barred: Array | None = None
     ) -> Iterator[Comparison]:
         """Each phrase with every target; or with a `shortlist` of the likeliest, outside those `barred`."""
-        targets, masks = np.arange(len(self.hubness)), np.array(wording.OPPOSITE_MASKS)
+        targets, masks = np.arange(len(self.hubness)), np.array(normalise.OPPOSITE_MASKS)
         for row, (cosines, trigrams) in enumerate(self._whole_phrase_cosines(phrases)):
             if shortlist:
                 rough = cosines + 0.5 * trigrams
@@ -146,4 +146,4 @@ def align_row(similarity: Array, queries: Matrix, row: int, known: Matrix, targe
 
 
 def _glossed(words: list[str]) -> list[str]:
-    return [plain for word in words for plain in wording.gloss(word)]
+    return [plain for word in words for plain in normalise.gloss(word)]

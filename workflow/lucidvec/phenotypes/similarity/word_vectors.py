@@ -6,9 +6,9 @@ import numpy as np
 
 from lucidvec.compute.arrays import Array, blocks, dense, unit_rows
 from lucidvec.embedding import Embedding
+from lucidvec.phenotypes.similarity.normalise import standard
 from lucidvec.phenotypes.similarity.shortlist import best_of
 from lucidvec.phenotypes.similarity.spelling import Spellings
-from lucidvec.phenotypes.similarity.wording import standard
 
 MAX_WORDS = 200_000
 NEIGHBOURS = 8
