@@ -1,6 +1,7 @@
 """PubMed's records, whatever their format, and the rule that the latest of a PMID wins."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -8,27 +9,64 @@ from dataclasses import dataclass, field
 
 from lucidvec.errors import UserError
 
+PLACEHOLDER = "Abstract available from the publisher."  # what PubMed holds in place of some other abstracts
+MAX_RECORD_CHARACTERS = 10_000_000  # of an export; a paper with thousands of authors has about a million
+# The label of a structured abstract's section, such as "METHODS: ", at the start or after a sentence.
+SECTION_LABEL = re.compile(r"(?:^|(?<=[.?!)%\]] ))[A-Z]{2}[A-Z ,/&'()-]{1,60}: ")
+
 
 @dataclass
 class Abstract:
+    """The text of one PubMed record, and the ids of its MeSH descriptors."""
+
     pmid: str
     paragraphs: list[str]
-    major_topics: list[str] = field(default_factory=list)  # MeSH descriptor ids
+    major_topics: list[str] = field(default_factory=list)
     topics: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Deletion:
+    """An update file's notice that a record was withdrawn."""
+
     pmid: str
+
+
+def exported_abstract(pmid: str, title: str, texts: list[str]) -> Abstract:
+    """An export's record. A structured abstract is split at its labels, which are dropped as they are from XML.
+
+    >>> exported_abstract("1", "Asthma.", ["AIM: To treat it. RESULTS: It eased."]).paragraphs
+    ['Asthma.', 'To treat it.', 'It eased.']
+    """
+    paragraphs = [title]
+    for text in texts:
+        is_structured = SECTION_LABEL.match(text)
+        paragraphs += SECTION_LABEL.split(text) if is_structured else [text]
+    return Abstract(pmid, non_blank(paragraphs))
+
+
+def non_blank(texts: Iterable[str]) -> list[str]:
+    """The texts without the space around them, and without those that are only space."""
+    return [stripped for text in texts if (stripped := text.strip())]
+
+
+def check_record_size(characters: int, name: str) -> None:
+    """Refuse an export in which a record does not end."""
+    if characters > MAX_RECORD_CHARACTERS:
+        raise UserError(f"{name}: a record is past the limit of {MAX_RECORD_CHARACTERS:,} characters. Export it again.")
 
 
 def latest(records: Iterable[Abstract | Deletion]) -> Iterator[Abstract]:
     """The last record of each PMID, in the place of its first, unless it was deleted since.
 
     The last record of a file may replace the first, so all of them wait in a temporary database on disk.
+
+    >>> records = [Abstract("1", ["old"]), Abstract("2", ["gone"]), Abstract("1", ["new"]), Deletion("2")]
+    >>> [abstract.paragraphs for abstract in latest(records)]
+    [['new']]
     """
     try:
-        with closing(sqlite3.connect("")) as spool:
+        with closing(sqlite3.connect("")) as spool:  # with no name, SQLite makes a file that it deletes itself
             spool.execute("CREATE TABLE abstracts (pmid TEXT UNIQUE, fields TEXT)")
             for record in records:
                 if isinstance(record, Deletion):

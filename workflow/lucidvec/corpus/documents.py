@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from lucidvec.compute.progress import say
-from lucidvec.corpus import exports, prose, pubmed_parser_prose
+from lucidvec.corpus import prose, pubmed_parser_prose, tagged_export, text_export
 from lucidvec.corpus.abstracts import latest
+from lucidvec.corpus.exports import TAGGED_SUFFIXES, Export, export_kind
 from lucidvec.corpus.settings import Extraction, Reader
 from lucidvec.errors import UserError
 from lucidvec.io import markup
@@ -20,9 +21,12 @@ from lucidvec.io.markup import BadDocumentError
 from lucidvec.io.tables import TABLE_SUFFIXES, TEXT_HEADERS, read_text_column
 from lucidvec.settings import Layout
 
-TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
+Document = list[str]  # its paragraphs
+TEXT_SUFFIXES = ("", ".txt", ".text", ".md", *TAGGED_SUFFIXES)
 XML_SUFFIXES = (".xml", ".nxml", ".jats")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+MAX_DAMAGED_LINES_IN_A_ROW = 10_000  # past this a file is not JSON Lines, and listing its lines would fill the memory
+_START_BYTES = 4096  # how much of a file tells XML and binary data from text
 _XML_STARTS = (b"<?xml", b"<article", b"<pmc-articleset", b"<PubmedArticle", b"<!DOCTYPE article", b"<!DOCTYPE Pubmed")
 _FIRST_TAG = re.compile(rb"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
 _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
@@ -30,28 +34,39 @@ _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
 
 @dataclass
 class Intake:
-    """What became of the input."""
+    """What became of the input: the number of documents read, and what was left out."""
 
     documents: int = 0
     damaged: list[tuple[str, str]] = field(default_factory=list)  # name and cause
     other_files: list[str] = field(default_factory=list)
 
     def check(self, max_damaged: float) -> None:
-        """One damaged article among good ones is no reason to stop, unless none is allowed."""
-        count = len(self.damaged)
-        allowed = max(max_damaged * (self.documents + count), 1 if max_damaged else 0) if self.documents else 0
-        if count > allowed:
+        """Refuse input in which more than this share of the articles is damaged.
+
+        One damaged article among good ones is no reason to stop, unless the share is 0.
+        """
+        damaged = len(self.damaged)
+        total = self.documents + damaged
+        allowed = max(max_damaged * total, 1) if self.documents and max_damaged else 0
+        if damaged > allowed:
             name, cause = self.damaged[0]
             raise UserError(
-                f"{count} of {count + self.documents} articles are damaged; the first is {name}: {cause}. "
+                f"{damaged} of {total} articles are damaged; the first is {name}: {cause}. "
                 "Fix or remove them, or raise corpus.max_damaged."
             )
 
+    def report(self) -> None:
+        """Tell the user what was left out."""
+        for name, cause in self.damaged:
+            say(f"skipped {name}: {cause}")
+        if self.other_files:
+            say(f"left out {len(self.other_files)} files of other kinds, such as {self.other_files[0]}")
 
-def read_documents(path: Path, settings: Extraction, intake: Intake, named: bool = True) -> Iterator[list[str]]:
+
+def read_documents(path: Path, settings: Extraction, intake: Intake, named: bool = True) -> Iterator[Document]:
     """The documents at or below a path. `named` says that the user gave this very path."""
     for name, stream in members(path):
-        documents = _documents(stream, name, settings, intake, named=named and name == str(path))
+        documents = _file_documents(stream, name, settings, intake, named=named and name == str(path))
         if documents is None:
             intake.other_files.append(name)
             continue
@@ -63,14 +78,32 @@ def read_documents(path: Path, settings: Extraction, intake: Intake, named: bool
             intake.damaged.append((name, str(error)))
 
 
-def _documents(
+def _file_documents(
     stream: IO[bytes], name: str, settings: Extraction, intake: Intake, named: bool
-) -> Iterator[list[str]] | None:
+) -> Iterator[Document] | None:
     """One file's documents, or None if it is of another kind. A `named` file is read whatever its extension."""
     suffix = plain_suffix(name)
-    sample = cast(io.BufferedReader, stream).peek()
-    start = sample[:4096]
-    export = None if settings.columns and suffix in TABLE_SUFFIXES else exports.export_kind(sample, suffix)
+    buffered = cast(io.BufferedReader, stream).peek()
+    start = buffered[:_START_BYTES]
+    if suffix in TABLE_SUFFIXES and settings.columns:
+        return _table_documents(stream, name, settings)
+    if not (named or suffix in TEXT_SUFFIXES + XML_SUFFIXES + JSON_SUFFIXES or suffix in TABLE_SUFFIXES):
+        return None
+    if export := export_kind(buffered, suffix):
+        return _export_documents(stream, name, export, named)
+    if suffix in JSON_SUFFIXES:
+        return _json_documents(stream, name, settings.columns, intake)
+    if suffix in TABLE_SUFFIXES:
+        return _table_documents(stream, name, settings)
+    if suffix in XML_SUFFIXES or start.lstrip(markup.BEFORE_FIRST_TAG).startswith(_XML_STARTS):
+        return _xml_documents(stream, name, _root_tag(start), settings.reader)
+    if b"\0" in start or start.startswith(b"%PDF"):
+        raise UserError(f"{name} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8 text.")
+    return ([line] for line in text_lines(stream, name) if line.strip())
+
+
+def _export_documents(stream: IO[bytes], name: str, export: Export, named: bool) -> Iterator[Document] | None:
+    """The records of a PubMed export. One with no prose is refused if it is `named`, and else left out."""
     if export in ("summary", "pmids"):
         if named:
             raise UserError(
@@ -78,62 +111,82 @@ def _documents(
                 "In PubMed, save the results again with the format 'PubMed'."
             )
         return None
-    if export in ("tagged", "abstracts"):
-        read = exports.tagged_abstracts if export == "tagged" else exports.text_abstracts
-        return (abstract.paragraphs for abstract in latest(read(text_lines(stream, name), name)))
     if export == "csv":
         say(f"{name}: PubMed's CSV has no abstracts, so only titles are read. Its format 'PubMed' has both.")
-        return _table(stream, name, Layout(columns=["Title"]))
-    if suffix in JSON_SUFFIXES:
-        return _json_lines(stream, name, settings, intake)
-    if suffix in TABLE_SUFFIXES:
-        return _table(stream, name, settings)
-    if not (named or suffix in XML_SUFFIXES + TEXT_SUFFIXES):
-        return None
-    if suffix in XML_SUFFIXES or start.lstrip(b"\xef\xbb\xbf \r\n").startswith(_XML_STARTS):
-        return _xml(stream, name, start, settings.reader)
-    if b"\0" in start or start.startswith(b"%PDF"):
-        raise UserError(f"{name} is not UTF-8 text: it is binary or UTF-16. Save it as UTF-8 text.")
-    return ([line] for line in text_lines(stream, name) if line.strip())
+        return _table_documents(stream, name, Layout(columns=["Title"]))
+    read_abstracts = tagged_export.read_abstracts if export == "tagged" else text_export.read_abstracts
+    abstracts = read_abstracts(text_lines(stream, name), name)
+    return (abstract.paragraphs for abstract in latest(abstracts))
 
 
-def _table(stream: IO[bytes], name: str, layout: Layout) -> Iterator[list[str]]:
+def _table_documents(stream: IO[bytes], name: str, layout: Layout) -> Iterator[Document]:
+    """Each row of a table. Each line of a cell is a paragraph."""
     return (text.splitlines() for text in read_text_column(stream, name, layout))
 
 
-def _xml(stream: IO[bytes], name: str, start: bytes, reader: Reader) -> Iterator[list[str]]:
-    flatten = prose if reader == "lucidvec" else pubmed_parser_prose
-    first = _FIRST_TAG.search(_COMMENT.sub(b"", start.replace(b"\0", b"")))
-    root = first[1].decode() if first else ""
+def _root_tag(start: bytes) -> str:
+    """The local name of the first element in the start of an XML file, or nothing."""
+    ascii_start = start.replace(b"\0", b"")  # the tags of UTF-16 too
+    tag = _FIRST_TAG.search(_COMMENT.sub(b"", ascii_start))
+    return tag[1].decode() if tag else ""
+
+
+def _xml_documents(stream: IO[bytes], name: str, root: str, reader: Reader) -> Iterator[Document]:
+    """The abstracts of a MEDLINE set, or the articles of a JATS file."""
+    backend = prose if reader == "lucidvec" else pubmed_parser_prose
     if root.startswith(("Pubmed", "Medline")):
-        abstracts = prose.medline_abstracts(stream, name, flatten.abstract_paragraphs)
-        yield from (abstract.paragraphs for abstract in abstracts)
+        for abstract in prose.medline_abstracts(stream, name, backend.abstract_paragraphs):
+            yield abstract.paragraphs
     elif root in ("pmc-articleset", "OAI-PMH"):
-        yield from map(flatten.jats_paragraphs, markup.records(stream, name, "article"))
+        yield from map(backend.jats_paragraphs, markup.records(stream, name, "article"))
     else:
         unread = ("back", "table") if reader == "lucidvec" else ()  # these hold most of the markup, and no prose
         articles = list(markup.parse(stream, *unread).iter("{*}article"))
         if not articles:
             raise BadDocumentError(f"<{root}> is neither a JATS article nor a MEDLINE set")
-        yield from map(flatten.jats_paragraphs, articles)
+        yield from map(backend.jats_paragraphs, articles)
 
 
-def _json_lines(stream: IO[bytes], name: str, layout: Layout, intake: Intake) -> Iterator[list[str]]:
-    wanted = [column.lower() for column in layout.columns or TEXT_HEADERS]
+def _json_documents(stream: IO[bytes], name: str, columns: list[str] | None, intake: Intake) -> Iterator[Document]:
+    """Each line of JSON Lines. One that is not an object counts as a damaged article."""
+    wanted = [column.lower() for column in columns or TEXT_HEADERS]
+    damaged_in_a_row = 0
     for number, line in enumerate(text_lines(stream, name), 1):
         if not line.strip():
             continue
-        try:
-            record = {key.lower(): value for key, value in json.loads(line).items()}
-        except (ValueError, AttributeError, RecursionError):
+        record = _json_object(line)
+        if record is None:
             intake.damaged.append((f"{name}, line {number}", "it is not one JSON object on one line"))
+            damaged_in_a_row += 1
+            if damaged_in_a_row == MAX_DAMAGED_LINES_IN_A_ROW:
+                raise UserError(
+                    f"{name}, line {number}: {damaged_in_a_row:,} lines in a row are not JSON objects. "
+                    "Save it as JSON Lines, with one object on each line."
+                )
             continue
-        keys = [key for key in wanted if key in record][: None if layout.columns else 1]
+        damaged_in_a_row = 0
+        keys = [key for key in wanted if key in record]
         if not keys:
             raise UserError(
                 f"{name}, line {number}: no field is called '{wanted[0]}'; there are {', '.join(record)}. "
                 "Name the text's field in the `columns` setting."
             )
-        values = [part for key in keys for part in (record[key] if isinstance(record[key], list) else [record[key]])]
-        texts = [text.encode(errors="replace").decode() for text in values if isinstance(text, str)]
-        yield [paragraph for text in texts for paragraph in text.splitlines()]
+        chosen = keys if columns else keys[:1]
+        yield [paragraph for key in chosen for paragraph in _json_paragraphs(record[key])]
+
+
+def _json_object(line: str) -> dict[str, Any] | None:
+    """The object on a line, with its keys in lower case, or None if the line is anything else."""
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else None
+
+
+def _json_paragraphs(value: Any) -> Iterator[str]:
+    """The lines of a string, or of a list's strings. Other values have none."""
+    for text in value if isinstance(value, list) else [value]:
+        if isinstance(text, str):
+            encodable = text.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair
+            yield from encodable.splitlines()

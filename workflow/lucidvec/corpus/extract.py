@@ -11,55 +11,73 @@ from xopen import xopen
 
 from lucidvec.compute.progress import say, track
 from lucidvec.compute.threads import in_processes
+from lucidvec.corpus.buckets import bucket_path
 from lucidvec.corpus.documents import Intake, read_documents
-from lucidvec.corpus.settings import PILES, Extraction, Reader
+from lucidvec.corpus.settings import BUCKETS, Extraction, Reader
 from lucidvec.embedding.tokenise import Tokeniser, tokenise_lines
 from lucidvec.errors import UserError
 from lucidvec.io.files import files_in, write_json
 from lucidvec.settings import Layout
 
-BATCH_CHARACTERS = 250_000
+BATCH_CHARACTERS = 250_000  # the text that a worker is given at a time
 MAX_SENTENCE_TOKENS = 10_000  # gensim would silently drop the rest of a longer line
 
 
 def sentences(paragraphs: list[str], tokeniser: Tokeniser) -> list[str]:
+    """Split paragraphs into sentences, each a line of tokens between spaces.
+
+    >>> sentences(["IL-6 rose by 25%. Fever followed."], "hyphenated")
+    ['il-6 rose by 0', 'fever followed']
+    """
     text = "\n".join(sentence for paragraph in paragraphs for sentence in segment("en", paragraph))
-    lines = [line for line in tokenise_lines(text, tokeniser) if line]
-    if max(map(len, lines), default=0) < 2 * MAX_SENTENCE_TOKENS:
-        return lines
-    return [
-        " ".join(tokens[start : start + MAX_SENTENCE_TOKENS])
-        for tokens in map(str.split, lines)
-        for start in range(0, len(tokens), MAX_SENTENCE_TOKENS)
-    ]
+    lines = []
+    for line in tokenise_lines(text, tokeniser):
+        if len(line) >= 2 * MAX_SENTENCE_TOKENS:  # a token and its space take at least two characters
+            lines.extend(_split_long_sentence(line))
+        elif line:
+            lines.append(line)
+    return lines
 
 
-def _batches(documents: Iterable[list[str]]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for paragraph in chain.from_iterable(documents):
-        batch.append(paragraph)
-        if (size := size + len(paragraph)) >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    yield batch
+def _split_long_sentence(line: str) -> Iterator[str]:
+    """Cut a line into pieces of at most `MAX_SENTENCE_TOKENS` tokens."""
+    tokens = line.split()
+    for start in range(0, len(tokens), MAX_SENTENCE_TOKENS):
+        yield " ".join(tokens[start : start + MAX_SENTENCE_TOKENS])
 
 
 def extract(
     paths: list[Path], settings: Extraction, intake: Intake, named: bool = True, workers: int = 0
 ) -> Iterator[list[str]]:
-    """The sentences in order, some at a time. This process reads, while any `workers` split and tokenise."""
-    documents = (document for path in paths for document in read_documents(path, settings, intake, named))
-    found = False
-    for lines in in_processes(partial(sentences, tokeniser=settings.tokeniser), _batches(documents), workers):
-        found = found or bool(lines)
+    """The sentences of files in order, a batch at a time.
+
+    This process reads, while any `workers` split and tokenise. `intake` is filled in on the way. `named` says that
+    the user gave these very paths, so that it is an error if they hold no text.
+    """
+    documents = chain.from_iterable(read_documents(path, settings, intake, named) for path in paths)
+    split = partial(sentences, tokeniser=settings.tokeniser)
+    has_text = False
+    for lines in in_processes(split, _batches(documents), workers):
+        has_text = has_text or bool(lines)
         yield lines
     intake.check(settings.max_damaged)
-    for name, cause in intake.damaged:
-        say(f"skipped {name}: {cause}")
-    if intake.other_files:
-        say(f"left out {len(intake.other_files)} files of other kinds, such as {intake.other_files[0]}")
-    if named and not found:
+    intake.report()
+    if named and not has_text:
         raise UserError(f"{paths[0]} is empty of prose. Give text, JATS, a PubMed export, JSON Lines or a table.")
+
+
+def _batches(documents: Iterable[list[str]]) -> Iterator[list[str]]:
+    """Regroup the documents' paragraphs into batches of about `BATCH_CHARACTERS`."""
+    batch = []
+    characters = 0
+    for paragraph in chain.from_iterable(documents):
+        batch.append(paragraph)
+        characters += len(paragraph)
+        if characters >= BATCH_CHARACTERS:
+            yield batch
+            batch = []
+            characters = 0
+    yield batch
 
 
 def extract_shard(
@@ -72,19 +90,26 @@ def extract_shard(
     shard: int,
     shards: int,
 ) -> None:
-    """Deal the sentences of every `shards`-th file into piles."""
+    """Write the sentences of every `shards`-th file of a source into buckets, and what was read into `intake.json`."""
     settings = Extraction(tokeniser=tokeniser, reader=reader, max_damaged=max_damaged, **layout.model_dump())
-    intake, count, tokens = Intake(), 0, 0
-    batches = extract(files_in(source)[shard::shards], settings, intake, named=source.is_file())
+    files = files_in(source)[shard::shards]
+    intake = Intake()
+    batches = track(extract(files, settings, intake, named=source.is_file()), "batches of sentences")
     out.mkdir()
-    with ExitStack() as stack:
-        piles = [
-            stack.enter_context(xopen(out / f"{p}.txt.gz", "wb", compresslevel=1, threads=0)) for p in range(PILES)
-        ]
-        for lines in track(batches, "batches of sentences"):
-            for line in lines:
-                piles[count % PILES].write(f"{line}\n".encode())
-                count += 1
-                tokens += line.count(" ") + 1
+    count, tokens = _write_buckets(chain.from_iterable(batches), out)
     write_json(out / "intake.json", vars(intake) | {"sentences": count, "tokens": tokens})
     say(f"{intake.documents:,} documents, {count:,} sentences, {tokens:,} tokens, {len(intake.damaged)} damaged")
+
+
+def _write_buckets(lines: Iterable[str], out: Path) -> tuple[int, int]:
+    """Write each sentence to the next bucket in turn. Returns the numbers of sentences and tokens."""
+    count = 0
+    tokens = 0
+    with ExitStack() as stack:
+        paths = [bucket_path(out, bucket) for bucket in range(BUCKETS)]
+        buckets = [stack.enter_context(xopen(path, "wb", compresslevel=1, threads=0)) for path in paths]
+        for line in lines:
+            buckets[count % BUCKETS].write(f"{line}\n".encode())
+            count += 1
+            tokens += line.count(" ") + 1
+    return count, tokens

@@ -7,12 +7,13 @@ from typing import IO
 
 from lxml import etree
 
-from lucidvec.corpus.abstracts import Abstract, Deletion, latest
+from lucidvec.corpus.abstracts import PLACEHOLDER, Abstract, Deletion, latest, non_blank
 from lucidvec.io import markup
 from lucidvec.io.markup import Element
 
 
 def _tags(names: str) -> list[str]:
+    """lxml's patterns for these local names, in any namespace."""
     return [f"{{*}}{name}" for name in names.split()]
 
 
@@ -23,43 +24,68 @@ _NOT_PROSE = _tags(
     title label object-id kwd-group sec-meta glossary ack permissions uri email"""
 )
 _BLOCKS = _tags("p list-item term def td disp-quote verse-line speaker attrib AbstractText")
-_CITING = {"bibr", "ref", "fn", "table-fn", "author-notes", None}
-_BREAK, _CITATION = "\u2029", "\ue000"  # markers that survive flattening the tree to text
-_CITATION_RUN = re.compile(rf"{_CITATION}[\s,;–−{_CITATION}-]*")
+_CITING_TYPES = {"bibr", "ref", "fn", "table-fn", "author-notes", None}  # values of an xref's `ref-type`
 _ADDRESS = re.compile(r"\s*(https?:|ftp:|www\.)")
-Flatten = Callable[[Element], list[str]]  # an element's paragraphs
+
+# Markers that survive flattening the tree to text.
+_BREAK = "\u2029"
+_CITATION = "\ue000"
+_CITATION_RUN = re.compile(rf"{_CITATION}[\s,;–−{_CITATION}-]*")
+
+Flatten = Callable[[Element], list[str]]  # gives an element's paragraphs
 
 
 def paragraphs(part: Element) -> list[str]:
-    """Flatten an element, destroying it. Inline markup joins its neighbours; what is cut leaves a space."""
+    """Flatten an element to paragraphs, destroying it. Inline markup joins its neighbours; what is cut leaves a space.
+
+    >>> paragraphs(etree.fromstring("<sec><title>Aim</title><p>Less CO<sub>2</sub></p><p>More air</p></sec>"))
+    ['Less CO2', 'More air']
+    """
+    _cut_non_prose(part)
+    _mark_citations(part)
+    replace_entities(part)
+    _mark_blocks(part)
+    text = etree.tostring(part, method="text", encoding="unicode", with_tail=False).replace("\n", " ")
+    text = _CITATION_RUN.sub(" ", text)
+    text = text.replace("[ ]", " ").replace("( )", " ")  # the brackets that held citations
+    return non_blank(text.split(_BREAK))
+
+
+def _cut_non_prose(part: Element) -> None:
+    """Replace tables, figures, formulas, headings and line breaks by a space."""
     for element in part.iter(*_NOT_PROSE, "{*}break"):
         element.tail = f" {element.tail or ''}"
     etree.strip_elements(part, *_NOT_PROSE, with_tail=False)
-    for element in list(part.iter("{*}xref", "{*}ext-link")):
-        is_xref = element.tag.endswith("xref")
-        if (element.get("ref-type") in _CITING) if is_xref else _ADDRESS.match(element.text or ""):
-            element.clear(keep_tail=True)
-            element.text = _CITATION
-        elif is_xref and not (element.text or "x")[0].isalpha():
-            element.text = f" {element.text}"
-    replace_entities(part)
+
+
+def _mark_citations(part: Element) -> None:
+    """Replace citations and web addresses by a marker. Other links keep their text."""
+    for link in list(part.iter("{*}xref", "{*}ext-link")):
+        is_xref = link.tag.endswith("xref")
+        is_citation = link.get("ref-type") in _CITING_TYPES if is_xref else _ADDRESS.match(link.text or "")
+        if is_citation:
+            link.clear(keep_tail=True)
+            link.text = _CITATION
+        elif is_xref and link.text and not link.text[0].isalpha():
+            link.text = f" {link.text}"  # or a figure's number would join the word before it
+
+
+def _mark_blocks(part: Element) -> None:
+    """Put a marker before and after each paragraph, list item and the like."""
     for element in part.iter(*_BLOCKS):
         element.text = _BREAK + (element.text or "")
         element.tail = _BREAK + (element.tail or "")
-    text = etree.tostring(part, method="text", encoding="unicode", with_tail=False).replace("\n", " ")
-    text = _CITATION_RUN.sub(" ", text).replace("[ ]", " ").replace("( )", " ")
-    return [paragraph for piece in text.split(_BREAK) if (paragraph := piece.strip())]
 
 
 def replace_entities(part: Element) -> None:
     """Turn named entities into text. The DTD is never loaded, but its names are HTML's."""
-    for element in part.iter(etree.Entity):
-        element.tail = html5.get(f"{element.name};", " ") + (element.tail or "")
+    for entity in part.iter(etree.Entity):
+        entity.tail = html5.get(f"{entity.name};", " ") + (entity.tail or "")
     etree.strip_elements(part, etree.Entity, with_tail=False)
 
 
 def jats_paragraphs(article: Element) -> list[str]:
-    """Abstracts, then the body. Sub-articles (reviews and replies) and back matter stay out."""
+    """The paragraphs of an article's abstracts, then of its body. Sub-articles and back matter stay out."""
     parts = article.findall("{*}front/{*}article-meta/{*}abstract") + article.findall("{*}body")
     return [paragraph for part in parts for paragraph in paragraphs(part)]
 
@@ -75,23 +101,43 @@ def medline_abstracts(stream: IO[bytes], name: str, flatten: Flatten = abstract_
 
 
 def _medline_records(stream: IO[bytes], name: str, flatten: Flatten) -> Iterator[Abstract | Deletion]:
-    for number, record in enumerate(markup.records(stream, name, "MedlineCitation", "BookDocument", "DeleteCitation")):
+    """The deletions, and the records that have an abstract, in the order of the file."""
+    records = markup.records(stream, name, "MedlineCitation", "BookDocument", "DeleteCitation")
+    for number, record in enumerate(records):
         if record.tag.endswith("DeleteCitation"):
-            yield from (Deletion((deleted.text or "").strip()) for deleted in record.iter("{*}PMID"))
-        elif (abstract := _english_abstract(record)) is not None:
+            for deleted in record.iter("{*}PMID"):
+                yield Deletion((deleted.text or "").strip())
+            continue
+        texts = _english_abstract(record, flatten)
+        if texts is not None:
             pmid = record.findtext("{*}PMID", "").strip() or f"record {number}"
-            topics = {
-                heading[0].get("UI"): any(part.get("MajorTopicYN") == "Y" for part in heading)
-                for heading in record.iter("{*}MeshHeading")
-                if len(heading)
-            }
-            yield Abstract(pmid, flatten(abstract), [ui for ui, major in topics.items() if major], list(topics))
+            topics = _topics(record)
+            major_topics = [topic for topic, is_major in topics.items() if is_major]
+            yield Abstract(pmid, texts, major_topics, list(topics))
 
 
-def _english_abstract(record: Element) -> Element | None:
-    """The article's own abstract, or else one in English that an indexer or the publisher added."""
-    for abstract in record.iter("{*}Abstract"):
-        if len(abstract):
-            return abstract
-    others = record.iter("{*}OtherAbstract")
-    return next((other for other in others if other.get("Language", "eng").lower() in ("eng", "en")), None)
+def _english_abstract(record: Element, flatten: Flatten) -> list[str] | None:
+    """The paragraphs of a record's own abstract, or else of one in English that an indexer or the publisher added.
+
+    None if it has neither.
+    """
+    own = next(record.iter("{*}Abstract"), None)
+    own_texts = None if own is None else flatten(own)
+    if own_texts:
+        return own_texts
+    for other in record.iter("{*}OtherAbstract"):
+        if other.get("Language", "eng").lower() in ("eng", "en"):
+            texts = flatten(other)
+            if texts and texts != [PLACEHOLDER]:
+                return texts
+    return own_texts
+
+
+def _topics(record: Element) -> dict[str, bool]:
+    """A record's MeSH descriptor ids, each with whether it or one of its qualifiers is marked as a major topic."""
+    topics = {}
+    for heading in record.iter("{*}MeshHeading"):
+        if len(heading):
+            descriptor = heading[0]
+            topics[descriptor.get("UI")] = any(part.get("MajorTopicYN") == "Y" for part in heading)
+    return topics

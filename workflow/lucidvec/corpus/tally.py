@@ -11,41 +11,49 @@ from pathlib import Path
 from lucidvec.io.files import write_lines
 
 ENTRIES_PER_MB = 2500  # a third of the memory, at about 130 bytes an entry
+Entry = tuple[str, int]  # a string and its count
 
 
 def tally(batches: Iterable[Iterable[str]], out: Path, memory_mb: int) -> None:
-    """Write `string<TAB>count` lines, sorted by string."""
+    """Count the strings of all batches, and write `string<TAB>count` lines, sorted by string."""
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
         runs: list[Path] = []
         for batch in batches:
             counts.update(batch)
             if len(counts) > ENTRIES_PER_MB * memory_mb:
-                runs.append(Path(scratch, str(len(runs))))
-                _write(runs[-1], _sorted(counts))
+                run = Path(scratch, str(len(runs)))
+                _write(run, _sorted_entries(counts))
+                runs.append(run)
                 counts.clear()
-        _write(out, _sum([*map(_read, runs), _sorted(counts)]) if runs else _sorted(counts))
+        entries = _sorted_entries(counts)
+        if runs:
+            entries = _summed([*map(_read, runs), entries])
+        _write(out, entries)
 
 
-def merged(tallies: Iterable[Path]) -> Iterator[tuple[str, int]]:
-    return _sum(map(_read, tallies))
+def merged(tallies: Iterable[Path]) -> Iterator[Entry]:
+    """Each string of several tallies with its total count, sorted by string."""
+    return _summed(map(_read, tallies))
 
 
-def _sorted(counts: Counter[str]) -> Iterator[tuple[str, int]]:
-    return ((key, counts[key]) for key in sorted(counts))
+def _sorted_entries(counts: Counter[str]) -> Iterator[Entry]:
+    return ((string, counts[string]) for string in sorted(counts))
 
 
-def _sum(runs: Iterable[Iterable[tuple[str, int]]]) -> Iterator[tuple[str, int]]:
-    for key, entries in groupby(heapq.merge(*runs), itemgetter(0)):
-        yield key, sum(map(itemgetter(1), entries))
+def _summed(runs: Iterable[Iterable[Entry]]) -> Iterator[Entry]:
+    """Merge sorted runs, adding up the counts of equal strings."""
+    for string, entries in groupby(heapq.merge(*runs), key=itemgetter(0)):
+        yield string, sum(map(itemgetter(1), entries))
 
 
-def _read(path: Path) -> Iterator[tuple[str, int]]:
+def _read(path: Path) -> Iterator[Entry]:
+    """The entries of a tally's file."""
     with path.open(encoding="utf-8") as lines:
         for line in lines:
-            key, count = line.split("\t")
-            yield key, int(count)
+            string, count = line.split("\t")
+            yield string, int(count)
 
 
-def _write(path: Path, entries: Iterable[tuple[str, int]]) -> None:
-    write_lines(path, (f"{key}\t{count}" for key, count in entries))
+def _write(path: Path, entries: Iterable[Entry]) -> None:
+    write_lines(path, (f"{string}\t{count}" for string, count in entries))

@@ -1,4 +1,4 @@
-"""PMC Open Access from its bucket: choosing articles, and packing them into shards."""
+"""PMC Open Access from its S3 bucket: choosing articles, and packing them into shards."""
 
 import csv
 import hashlib
@@ -23,86 +23,116 @@ from lucidvec.sources.pmc_search import search
 from lucidvec.sources.settings import Pmc
 
 INVENTORY = "inventory-reports/pmc-oa-opendata/metadata/"
-SPARES = 50  # candidates listed per sampled article, since only its metadata tells whether it may be used
-BATCH = 256
+CANDIDATES_PER_ARTICLE = 50  # listed for a sample, since only an article's metadata tells whether it may be used
+BATCH_ARTICLES = 256  # fetched between two reports of progress
+Versions = dict[int, str]  # by a PMCID's number, its versions with a space before each; millions of lists would not fit
+Outcome = dict[str, str]  # an article's row in the manifest: `article`, `status`, `licence` and `md5`
+_PMCID = re.compile(r"(?:PMC)?(\d+)(\.\d+)?", re.IGNORECASE)
+_METADATA_KEY = re.compile(r"metadata/PMC(\d+)\.(\d+)\.json")
 
 
 def list_articles(source: Pmc, ids: list[Path], partials: Path) -> dict[str, Any]:
-    """Each item is a PMCID's number, then its versions where they are known."""
-    versions: dict[int, str]
+    """List the candidate articles, from a file of `ids`, a search or the inventory. A sample's are in random order.
+
+    Each item is a PMCID's number, then its versions where they are known: "13901 1 2".
+    """
+    versions: Versions
     if ids:
-        origin, versions = ids[0].name, dict.fromkeys(_read_ids(ids[0]), "")
+        origin = ids[0].name
+        versions = dict.fromkeys(_read_ids(ids[0]), "")
     elif source.query:
-        origin, versions = f"the search {source.query}", dict.fromkeys(search(source.query, source.search_url), "")
+        origin = f"the search {source.query}"
+        versions = dict.fromkeys(search(source.query, source.search_url), "")
     else:
-        origin, versions = _inventory(source.url, partials)
+        origin, versions = _newest_inventory(source.url, partials)
     numbers = sorted(versions)
     if source.sample:
-        numbers = random.Random(source.seed).sample(numbers, min(len(numbers), SPARES * source.sample))
+        candidates = min(len(numbers), CANDIDATES_PER_ARTICLE * source.sample)
+        numbers = random.Random(source.seed).sample(numbers, candidates)
     return {"origin": f"{source.url}, {origin}", "items": [f"{number}{versions[number]}" for number in numbers]}
 
 
 def _read_ids(path: Path) -> Iterator[int]:
-    lines = [(number, line.strip(' \t",;')) for number, line in enumerate(read_lines(path), 1)]
-    for number, line in (entry for entry in lines if entry[1]):
-        if found := re.fullmatch(r"(?:PMC)?(\d+)(\.\d+)?", line, re.IGNORECASE):
-            yield int(found[1])
-        elif number > 1 or re.search(r"\d", line):  # the first line may be a header
-            raise UserError(f"{path}, line {number}: '{line[:40]}' is not a PMCID. Give one, such as PMC13901, a line.")
+    """The numbers of the PMCIDs in a file of one a line, which may have a header."""
+    for number, line in enumerate(read_lines(path), 1):
+        text = line.strip(' \t",;')
+        is_header = number == 1 and not re.search(r"\d", text)
+        if not text or is_header:
+            continue
+        pmcid = _PMCID.fullmatch(text)
+        if not pmcid:
+            raise UserError(f"{path}, line {number}: '{text[:40]}' is not a PMCID. Give one, such as PMC13901, a line.")
+        yield int(pmcid[1])
 
 
 def _folders(client: Client, url: str, prefix: str) -> Iterator[str]:
-    def parse(reply: bytes) -> tuple[list[str], str | None]:
-        page = ElementTree.fromstring(reply)
-        if not page.tag.endswith("ListBucketResult"):
-            raise ValueError
-        folders = [found.text or "" for found in page.findall("{*}CommonPrefixes/{*}Prefix")]
-        return folders, page.findtext("{*}NextContinuationToken")
-
+    """The bucket's folders whose paths start with a prefix, from all pages of its listing."""
     query = {"list-type": "2", "prefix": prefix, "delimiter": "/"}
     while True:
-        folders, token = client.get(f"{url}/", parse, query)
+        folders, token = client.get(f"{url}/", _parse_page, query)
         yield from folders
         if not token:
             return
         query["continuation-token"] = token
 
 
-def _inventory(url: str, partials: Path) -> tuple[str, dict[int, str]]:
+def _parse_page(reply: bytes) -> tuple[list[str], str | None]:
+    """The folders on a page of an S3 listing, and the token of the next page."""
+    page = ElementTree.fromstring(reply)
+    if not page.tag.endswith("ListBucketResult"):
+        raise ValueError("it is not a listing")
+    folders = [prefix.text or "" for prefix in page.findall("{*}CommonPrefixes/{*}Prefix")]
+    return folders, page.findtext("{*}NextContinuationToken")
+
+
+def _newest_inventory(url: str, partials: Path) -> tuple[str, Versions]:
+    """The folder of the newest complete inventory, and the articles in it."""
     client = Client()
-    for folder in sorted((f for f in _folders(client, url, INVENTORY) if f[len(INVENTORY)].isdigit()), reverse=True):
+    dated = [folder for folder in _folders(client, url, INVENTORY) if folder.removeprefix(INVENTORY)[0].isdigit()]
+    for folder in sorted(dated, reverse=True):
         try:
             manifest = client.json(f"{url}/{folder}manifest.json")
-        except NotFoundError:  # still being written
+        except NotFoundError:  # it is still being written
             continue
-        key_column = [name.strip() for name in manifest["fileSchema"].split(",")].index("Key")
-        versions: dict[int, str] = defaultdict(str)
-        for file in track(manifest["files"], "inventory files"):
-            part = partials / Path(file["key"]).name
-            client.download(f"{url}/{file['key']}", part, partials, {"md5": file.get("MD5checksum")})
-            for row in filter(None, csv.reader(read_lines(part))):
-                if found := re.fullmatch(r"metadata/PMC(\d+)\.(\d+)\.json", unquote(row[key_column])):
-                    versions[int(found[1])] += f" {found[2]}"
-            part.unlink()
-        return folder, versions
+        return folder, _read_inventory(client, url, manifest, partials)
     raise UserError(f"{url} has no inventory. Check the source's `url`.")
 
 
-def fetch_articles(
-    items: list[str], quota: int | None, source: Pmc, archive: Path, partials: Path
-) -> list[dict[str, str]]:
-    """Pack the first `quota` usable articles, and return what became of every one tried."""
-    manifest: list[dict[str, str]] = []
-    fetch, client, kept = partial(_fetch, source=source, folder=partials), Client(), 0
+def _read_inventory(client: Client, url: str, manifest: dict[str, Any], partials: Path) -> Versions:
+    """The articles in the CSV files that an inventory's manifest lists."""
+    columns = [name.strip() for name in manifest["fileSchema"].split(",")]
+    key_column = columns.index("Key")
+    versions: Versions = defaultdict(str)
+    for file in track(manifest["files"], "inventory files"):
+        part = partials / Path(file["key"]).name
+        client.download(f"{url}/{file['key']}", part, partials, {"md5": file.get("MD5checksum")})
+        for row in csv.reader(read_lines(part)):
+            if row and (key := _METADATA_KEY.fullmatch(unquote(row[key_column]))):
+                number, version = key.groups()
+                versions[int(number)] += f" {version}"
+        part.unlink()
+    return versions
+
+
+def fetch_articles(items: list[str], quota: int | None, source: Pmc, archive: Path, partials: Path) -> list[Outcome]:
+    """Pack the first `quota` usable articles into an archive, and return what became of every one tried."""
+    client = Client()
+    fetch = partial(_fetch_once, client, source=source, folder=partials)
+    manifest: list[Outcome] = []
+    wanted = len(items) if quota is None else quota
+    kept = 0
     with (
         ThreadPoolExecutor(client.network.connections) as pool,
         tarfile.open(archive, "w:gz", compresslevel=3) as packed,
     ):
-        while batch := items[len(manifest) :][: BATCH if quota is None else min(BATCH, quota - kept)]:
-            for entry in pool.map(partial(fetch, client), batch):
-                manifest.append(entry)
-                if entry["status"] == "kept":
-                    packed.add(partials / f"{entry['article']}.xml", f"{entry['article']}.xml")
+        while kept < wanted and len(manifest) < len(items):
+            tried = len(manifest)
+            batch = items[tried : tried + min(BATCH_ARTICLES, wanted - kept)]
+            for outcome in pool.map(fetch, batch):
+                manifest.append(outcome)
+                if outcome["status"] == "kept":
+                    name = f"{outcome['article']}.xml"
+                    packed.add(partials / name, name)
                     kept += 1
             say(f"{kept:,} articles kept of {len(manifest):,} tried")
     if quota and kept < quota:
@@ -110,47 +140,63 @@ def fetch_articles(
     return manifest
 
 
-def _fetch(client: Client, item: str, source: Pmc, folder: Path) -> dict[str, str]:
-    """The outcome is written last, so a job that is run again fetches only what is missing."""
-    outcome = folder / f"{item.split()[0]}.json"
-    if not outcome.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        with atomic(outcome) as draft:
-            write_json(draft, _fetch_best_version(client, item, source, folder))
-    entry: dict[str, str] = read_json(outcome)
-    return entry
-
-
-def _fetch_best_version(client: Client, item: str, source: Pmc, folder: Path) -> dict[str, str]:
+def _fetch_once(client: Client, item: str, source: Pmc, folder: Path) -> Outcome:
+    """Fetch an article into a folder, unless an earlier job did. Its outcome is written last, to mark it as done."""
     number, *versions = item.split()
-    versions = versions or [
-        name.rstrip("/").rpartition(".")[2] for name in _folders(client, source.url, f"PMC{number}.")
-    ]
-    entry = {"article": f"PMC{number}", "status": "not in the bucket", "licence": "", "md5": ""}
+    saved = folder / f"{number}.json"
+    if not saved.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with atomic(saved) as draft:
+            write_json(draft, _fetch_newest_open_version(client, number, versions, source, folder))
+    outcome: Outcome = read_json(saved)
+    return outcome
+
+
+def _fetch_newest_open_version(client: Client, number: str, versions: list[str], source: Pmc, folder: Path) -> Outcome:
+    """Save the XML of an article's newest open-access version, unless the article is to be left out."""
+    if not versions:
+        folders = _folders(client, source.url, f"PMC{number}.")  # such as "PMC13901.2/"
+        versions = [name.rstrip("/").rpartition(".")[2] for name in folders]
+    outcome = {"article": f"PMC{number}", "status": "not in the bucket", "licence": "", "md5": ""}
     for version in sorted(map(int, versions), reverse=True):
         name = f"PMC{number}.{version}"
         try:
-            facts = client.get(f"{source.url}/metadata/{name}.json", json.loads)
-            entry |= {"article": name, "licence": facts.get("license_code") or ""}
-            if facts.get("is_retracted"):
-                return entry | {"status": "retracted"}
-            if facts.get("is_historical_ocr"):  # its body is one block of raw OCR, with no paragraphs
-                return entry | {"status": "scanned"}
-            if not (facts.get("is_pmc_openaccess") and facts.get("xml_url")):
-                entry["status"] = "not open access"
-                continue
-            if source.licences is not None and entry["licence"].upper() not in map(str.upper, source.licences):
-                return entry | {"status": "other licence"}
-            address = urlsplit(facts["xml_url"])
-            md5 = parse_qs(address.query).get("md5", [""])[0]
-            (folder / f"{name}.xml").write_bytes(client.get(source.url + address.path, partial(_checked, md5=md5)))
-            return entry | {"status": "kept", "md5": md5}
+            metadata = client.get(f"{source.url}/metadata/{name}.json", json.loads)
+            outcome["article"] = name
+            outcome["licence"] = metadata.get("license_code") or ""
+            outcome["status"] = _status(metadata, source.licences)
+            if outcome["status"] == "kept":
+                outcome["md5"] = _save_xml(client, source.url, metadata["xml_url"], folder / f"{name}.xml")
         except NotFoundError:
-            entry["status"] = "withdrawn"
-    return entry
+            outcome["status"] = "withdrawn"
+        if outcome["status"] not in ("withdrawn", "not open access"):  # else an older version may serve
+            break
+    return outcome
 
 
-def _checked(xml: bytes, md5: str) -> bytes:
-    if md5 and hashlib.md5(xml).hexdigest() != md5:
-        raise TransientError("its md5 checksum is wrong")
-    return xml
+def _status(metadata: dict[str, Any], licences: list[str] | None) -> str:
+    """Why one version of an article is left out, or "kept"."""
+    if metadata.get("is_retracted"):
+        return "retracted"
+    if metadata.get("is_historical_ocr"):  # its body is one block of raw OCR, with no paragraphs
+        return "scanned"
+    if not (metadata.get("is_pmc_openaccess") and metadata.get("xml_url")):
+        return "not open access"
+    licence = metadata.get("license_code") or ""
+    if licences is not None and licence.upper() not in map(str.upper, licences):
+        return "other licence"
+    return "kept"
+
+
+def _save_xml(client: Client, bucket_url: str, s3_url: str, target: Path) -> str:
+    """Fetch `s3://BUCKET/KEY?md5=CHECKSUM` over HTTP, verify it, and return the checksum."""
+    address = urlsplit(s3_url)
+    md5 = parse_qs(address.query).get("md5", [""])[0]
+
+    def verified(xml: bytes) -> bytes:
+        if md5 and hashlib.md5(xml).hexdigest() != md5:
+            raise TransientError("its md5 checksum is wrong")
+        return xml
+
+    target.write_bytes(client.get(bucket_url + address.path, verified))
+    return md5

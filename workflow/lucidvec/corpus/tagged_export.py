@@ -1,0 +1,85 @@
+"""Titles and abstracts from PubMed's format "PubMed" (.nbib), and from RIS.
+
+A field is a tag padded to four characters, a hyphen, and a value that may run over lines:
+
+    PMID- 123
+    TI  - A title that runs over
+          two lines.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from lucidvec.corpus.abstracts import PLACEHOLDER, Abstract, check_record_size, exported_abstract
+from lucidvec.errors import UserError
+
+Record = dict[str, list[str]]  # the values of each tag, in order
+
+_FIELD = re.compile(r"([A-Z][A-Z0-9 ]{3})-(?: |$)")
+# The first field of a record from PubMed, from PMC or in RIS, followed by another field.
+_FIRST_FIELDS = re.compile(r"(PMID- *\d+|PMC - PMC\d+|TY  - [A-Z]+)\s*\n[A-Z][A-Z0-9 ]{3}- ")
+_ONCE_PER_RECORD = ("PMID", "TY")
+_TITLE_TAGS = ("TI", "T1", "BTI")
+_ABSTRACT_TAGS = ("AB", "N2")
+
+
+def starts_with_record(text: str) -> bool:
+    """Whether a text opens with tagged fields."""
+    return bool(_FIRST_FIELDS.match(text))
+
+
+def read_abstracts(lines: Iterable[str], name: str) -> Iterator[Abstract]:
+    """Each record's title and abstract. Where it has no abstract of its own, another in English serves."""
+    for number, record in enumerate(_records(lines, name)):
+        pmid = _first_value(record, ("PMID",)) or f"record {number}"
+        title = _first_value(record, _TITLE_TAGS)
+        abstract = _first_value(record, _ABSTRACT_TAGS) or _english_other_abstract(record)
+        yield exported_abstract(pmid, title, [abstract])
+
+
+def _records(lines: Iterable[str], name: str) -> Iterator[Record]:
+    """Group lines into records. One ends where its first tag, or a tag that it can have only once, comes again."""
+    fields: dict[str, list[list[str]]] = defaultdict(list)  # by tag, the lines of each value
+    value: list[str] = []
+    characters = 0
+    for line in lines:
+        line = line.lstrip("\ufeff")  # files that were joined keep their byte-order marks
+        if field := _FIELD.match(line):
+            tag = field[1].strip()
+            if tag in fields and (tag in _ONCE_PER_RECORD or tag == next(iter(fields))):
+                yield _unwrapped(fields)
+                fields.clear()
+                characters = 0
+            value = [line[field.end() :].strip()]
+            fields[tag].append(value)
+        elif line.strip():
+            value.append(line.strip())
+        characters += len(line)
+        check_record_size(characters, name)
+    if not fields:
+        raise UserError(
+            f"{name} has no tagged lines such as 'TI  - '. Export it again, or name it .txt if it is prose."
+        )
+    yield _unwrapped(fields)
+
+
+def _unwrapped(fields: dict[str, list[list[str]]]) -> Record:
+    """Join the lines of each value."""
+    return {tag: [" ".join(lines) for lines in values] for tag, values in fields.items()}
+
+
+def _first_value(record: Record, tags: tuple[str, ...]) -> str:
+    """The first value that is not empty under these tags, or an empty one."""
+    values = (value for tag in tags for value in record.get(tag, []))
+    return next(filter(None, values), "")
+
+
+def _english_other_abstract(record: Record) -> str:
+    """The first OAB in English, or nothing. The nth OABL gives the language of the nth OAB; with none it is English."""
+    for text, language in zip_longest(record.get("OAB", []), record.get("OABL", []), fillvalue=""):
+        is_english = not language or language.lower().startswith("eng")
+        if text and is_english and not text.endswith(PLACEHOLDER):
+            return text
+    return ""
