@@ -1,52 +1,86 @@
 # lucidvec: from biomedical text to readable embeddings, phenotype vectors, tables and a report.
-#
-# `lucidvec.plan` validates the config and works out each job's inputs and settings. A rule finds its job by
-# the `key` wildcard, and calls one function of the package. Priorities put the longest chain of jobs first.
+# Each rule below is a stage that can be asked for by name. rules/common.smk says how to read the others.
 
 from snakemake.utils import min_version
 
-from lucidvec.plan import hooks
-from lucidvec.plan.hooks import environment, growing, published_checksum, training_memory
+from lucidvec.pipeline.plan import Plan
 
 min_version("9.27")
-
-plan = hooks.plan_experiment(workflow.config_settings)
-shell.prefix(hooks.shell_prefix(workflow.deployment_settings))
-BUDGET_MB = plan.config.corpus.memory_mb
+plan = Plan(workflow)  # reads and validates the config
 
 
-wildcard_constraints:
-    key="[0-9a-f]{12}",
+include: "workflow/rules/common.smk"
+include: "workflow/rules/sources.smk"  # downloads
+include: "workflow/rules/corpus.smk"  # -> shuffled sentences
+include: "workflow/rules/counts.smk"  # -> word ids and co-occurrences
+include: "workflow/rules/dense.smk"  # -> Skip-gram, GloVe, imported and retrofitted vectors
+include: "workflow/rules/sparse.smk"  # -> a grid of sparse fits, and the best of each
+include: "workflow/rules/scores.smk"  # -> each embedding's scores
+include: "workflow/rules/encyclopedia.smk"  # -> each phrase's representative words
+include: "workflow/rules/phenotypes.smk"  # -> vectors for an ontology's terms, and their scores
+include: "workflow/rules/report.smk"  # -> the results for people, and the stage `tables`
 
 
 rule all:
+    """Every stage. The record is written last, and so says that the run has finished."""
+    default_target: True
     input:
-        plan.results,
-    localrule: True
+        f"{RESULTS}/record/run.json",
+        ALL_RESULTS,
 
 
 rule download:
-    """Fetch all that the experiment needs, for clusters whose nodes are offline."""
+    """All that the experiment reads, for clusters whose nodes are offline."""
     input:
-        plan.downloads,
-    localrule: True
+        all_downloads,
 
 
-include: "workflow/rules/sources.smk"
-include: "workflow/rules/corpus.smk"
-include: "workflow/rules/counts.smk"
-include: "workflow/rules/dense.smk"
-include: "workflow/rules/sparse.smk"
-include: "workflow/rules/interpretability.smk"
-include: "workflow/rules/downstream.smk"
-include: "workflow/rules/encyclopedia.smk"
-include: "workflow/rules/phenotypes.smk"
-include: "workflow/rules/report.smk"
+rule corpus:
+    """Each corpus that a model is trained on, as shuffled sentences."""
+    input:
+        all_corpus_shards,
+
+
+rule dense:
+    """Every dense embedding."""
+    input:
+        expand(f"{RESULTS}/embeddings/{{name}}/seed-{{seed}}", name=DENSE, seed=SEEDS),
+
+
+rule sparse:
+    """Every sparse embedding."""
+    input:
+        expand(f"{RESULTS}/embeddings/{{name}}/seed-{{seed}}", name=SPARSE, seed=SEEDS),
+
+
+rule category_sets:
+    """Every category set, cut to each dense model's words. The target `categories` stands for this."""
+    input:
+        expand(f"{RESULTS}/categories/{{name}}/{{base}}", name=CATEGORY_SETS, base=DENSE),
+
+
+rule phenotypes:
+    """The vectors of every ontology's terms."""
+    input:
+        [f"{RESULTS}/{place}" for place in PUBLISHED_PHENOTYPES],
+
+
+rule report:
+    """The report, which rests on all the rest."""
+    input:
+        rules.all.input,
+
+
+plan.complete(PUBLISHED)
+
+
+onstart:
+    plan.start()
 
 
 onsuccess:
-    hooks.announce_success(plan)
+    plan.announce_success()
 
 
 onerror:
-    hooks.announce_failure()
+    plan.announce_failure()

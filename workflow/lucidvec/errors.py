@@ -18,11 +18,11 @@ OPTIONAL = {
 
 
 class UserError(ValueError):
-    """Something the user can mend. The message names the file, line or key, and the mend."""
+    """Something the user can fix. The message names the file, line or key, and the fix."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """The mend for a mistyped name."""
+    """The fix for a mistyped name."""
     choices = list(known)
     close = get_close_matches(name, choices, n=1)
     return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(choices) or '(none)'}."

@@ -1,13 +1,16 @@
+EXTRACT = "extract/{corpus}/{source}/shard-{shard}/{version}"
+
+
 rule extract:
     """Turn one shard of one source into tokenised sentences."""
     input:
-        unpack(plan.inputs),
+        source=lambda wildcards: text_shard(wildcards).path,
     output:
-        directory("results/work/extract/{source}/{key}"),
+        directory(f"results/work/{EXTRACT}"),
     log:
-        "results/logs/extract/{source}/{key}.log",
+        f"results/logs/{EXTRACT}.log",
     benchmark:
-        "results/benchmarks/extract/{source}/{key}.tsv"
+        f"results/benchmarks/{EXTRACT}.tsv"
     priority: 1
     conda:
         environment("text")
@@ -16,23 +19,33 @@ rule extract:
         mem_mb=growing(2000),
         runtime=growing(240),
     params:
-        settings=plan.settings,
-        code=plan.code("corpus.extract"),
+        shard=lambda wildcards: text_shard(wildcards).first,
+        shards=lambda wildcards: text_shard(wildcards).step,
+        layout=lambda wildcards: as_argument(text_shard(wildcards).layout),
+        tokeniser=setting("corpus.corpora.{corpus}.tokeniser"),
+        reader=setting("corpus.corpora.{corpus}.reader"),
+        max_damaged=setting("corpus.max_damaged"),
+        code=code_of("corpus.extract.extract_shard"),
     shell:
-        "python -m lucidvec.step corpus.extract.extract_shard --source {input.source:q} --out {output:q}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step corpus.extract.extract_shard"
+        " --source {input.source:q} --shard {params.shard:q} --shards {params.shards:q} --layout {params.layout:q}"
+        " --tokeniser {params.tokeniser:q} --reader {params.reader:q} --max_damaged {params.max_damaged:q}"
+        " --out {output:q} 2> {log:q}"
+
+
+COUNT_PAIRS = "count_pairs/{corpus}/shard-{shard}/{version}"
 
 
 rule count_pairs:
     """Count neighbouring words in one shard."""
     input:
-        unpack(plan.inputs),
+        extracts=extracts,
     output:
-        "results/work/pairs/{corpus}/{key}",
+        f"results/work/{COUNT_PAIRS}",
     log:
-        "results/logs/pairs/{corpus}/{key}.log",
+        f"results/logs/{COUNT_PAIRS}.log",
     benchmark:
-        "results/benchmarks/pairs/{corpus}/{key}.tsv"
+        f"results/benchmarks/{COUNT_PAIRS}.tsv"
     conda:
         environment("text")
     threads: 1
@@ -41,23 +54,28 @@ rule count_pairs:
         runtime=growing(240),
         budget_mb=BUDGET_MB,
     params:
-        settings=plan.settings,
-        code=plan.code("corpus.collocations"),
+        shard="{shard}",
+        shards=setting("corpus.corpora.{corpus}.shards"),
+        code=code_of("corpus.collocations.count_pairs"),
     shell:
-        "python -m lucidvec.step corpus.collocations.count_pairs --extracts {input.extracts:q}"
-        " --out {output:q} --memory_mb {resources.budget_mb} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step corpus.collocations.count_pairs"
+        " --extracts {input.extracts:q} --shard {params.shard:q} --shards {params.shards:q}"
+        " --memory_mb {resources.budget_mb} --out {output:q} 2> {log:q}"
+
+
+COLLOCATIONS = "choose_collocations/{corpus}/{version}"
 
 
 rule choose_collocations:
-    """Keep the pairs that are worth joining."""
+    """Keep the pairs of words that are worth joining."""
     input:
-        unpack(plan.inputs),
+        tallies=made_by("count_pairs", shard=every_shard),
     output:
-        "results/work/collocations/{corpus}/{key}",
+        f"results/work/{COLLOCATIONS}",
     log:
-        "results/logs/collocations/{corpus}/{key}.log",
+        f"results/logs/{COLLOCATIONS}.log",
     benchmark:
-        "results/benchmarks/collocations/{corpus}/{key}.tsv"
+        f"results/benchmarks/{COLLOCATIONS}.tsv"
     conda:
         environment("text")
     threads: 1
@@ -65,23 +83,27 @@ rule choose_collocations:
         mem_mb=growing(2000),
         runtime=growing(600),
     params:
-        settings=plan.settings,
-        code=plan.code("corpus.collocations"),
+        settings=setting("corpus.corpora.{corpus}.collocations"),
+        code=code_of("corpus.collocations.choose_collocations"),
     shell:
-        "python -m lucidvec.step corpus.collocations.choose_collocations --tallies {input.tallies:q}"
-        " --out {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step corpus.collocations.choose_collocations"
+        " --tallies {input.tallies:q} --settings {params.settings:q} --out {output:q} 2> {log:q}"
+
+
+SHUFFLE = "shuffle/{corpus}/shard-{shard}/{version}"
 
 
 rule shuffle:
     """Shuffle one shard of a corpus, and count its words."""
     input:
-        unpack(plan.inputs),
+        extracts=extracts,
+        collocations=collocations_if_asked,
     output:
-        directory("results/work/corpus/{corpus}/{key}"),
+        directory(f"results/work/{SHUFFLE}"),
     log:
-        "results/logs/corpus/{corpus}/{key}.log",
+        f"results/logs/{SHUFFLE}.log",
     benchmark:
-        "results/benchmarks/corpus/{corpus}/{key}.tsv"
+        f"results/benchmarks/{SHUFFLE}.tsv"
     priority: 1
     conda:
         environment("text")
@@ -91,9 +113,12 @@ rule shuffle:
         runtime=growing(240),
         budget_mb=BUDGET_MB,
     params:
-        settings=plan.settings,
-        code=plan.code("corpus.shuffle"),
+        shard="{shard}",
+        shards=setting("corpus.corpora.{corpus}.shards"),
+        seed=SEEDS[0],
+        code=code_of("corpus.shuffle.shuffle_shard"),
     shell:
-        "python -m lucidvec.step corpus.shuffle.shuffle_shard --extracts {input.extracts:q}"
-        " --collocations {input.collocations:q} --out {output:q} --memory_mb {resources.budget_mb}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step corpus.shuffle.shuffle_shard"
+        " --extracts {input.extracts:q} --collocations {input.collocations:q} --shard {params.shard:q}"
+        " --shards {params.shards:q} --seed {params.seed:q} --memory_mb {resources.budget_mb}"
+        " --out {output:q} 2> {log:q}"

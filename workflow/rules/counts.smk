@@ -1,13 +1,18 @@
+# `{min_count}` and `{window}` are settings of the dense models, which share these jobs wherever they agree.
+
+VOCABULARY = "vocabulary/{corpus}/min-count-{min_count}/{version}"
+
+
 rule vocabulary:
     """Gather the words that are frequent enough."""
     input:
-        unpack(plan.inputs),
+        shards=made_by("shuffle", shard=every_shard),
     output:
-        "results/work/vocabulary/{corpus}/{key}",
+        f"results/work/{VOCABULARY}",
     log:
-        "results/logs/vocabulary/{corpus}/{key}.log",
+        f"results/logs/{VOCABULARY}.log",
     benchmark:
-        "results/benchmarks/vocabulary/{corpus}/{key}.tsv"
+        f"results/benchmarks/{VOCABULARY}.tsv"
     priority: 1
     conda:
         environment("dense")
@@ -16,23 +21,27 @@ rule vocabulary:
         mem_mb=growing(2000),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("dense.vocabulary"),
+        min_count="{min_count}",
+        code=code_of("dense.vocabulary.build_vocabulary"),
     shell:
-        "python -m lucidvec.step dense.vocabulary.build_vocabulary --shards {input.shards:q}"
-        " --out {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step dense.vocabulary.build_vocabulary"
+        " --shards {input.shards:q} --min_count {params.min_count:q} --out {output:q} 2> {log:q}"
+
+
+ENCODE = "encode/{corpus}/min-count-{min_count}/shard-{shard}/{version}"
 
 
 rule encode:
     """Write one shard as word ids."""
     input:
-        unpack(plan.inputs),
+        shard=made_by("shuffle"),
+        vocabulary=made_by("vocabulary"),
     output:
-        "results/work/ids/{corpus}/{key}",
+        f"results/work/{ENCODE}",
     log:
-        "results/logs/ids/{corpus}/{key}.log",
+        f"results/logs/{ENCODE}.log",
     benchmark:
-        "results/benchmarks/ids/{corpus}/{key}.tsv"
+        f"results/benchmarks/{ENCODE}.tsv"
     priority: 1
     conda:
         environment("dense")
@@ -41,23 +50,26 @@ rule encode:
         mem_mb=growing(2000),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("dense.vocabulary"),
+        code=code_of("dense.vocabulary.encode_shard"),
     shell:
-        "python -m lucidvec.step dense.vocabulary.encode_shard --shard {input.shard:q}"
-        " --vocabulary {input.vocabulary:q} --out {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step dense.vocabulary.encode_shard"
+        " --shard {input.shard:q} --vocabulary {input.vocabulary:q} --out {output:q} 2> {log:q}"
+
+
+COUNT = "count_cooccurrences/{corpus}/min-count-{min_count}/window-{window}/shard-{shard}/{version}"
 
 
 rule count_cooccurrences:
-    """Count one shard's word pairs."""
+    """Count one shard's co-occurring words."""
     input:
-        unpack(plan.inputs),
+        ids=made_by("encode"),
+        vocabulary=made_by("vocabulary"),
     output:
-        directory("results/work/partial_counts/{corpus}/{key}"),
+        directory(f"results/work/{COUNT}"),
     log:
-        "results/logs/partial_counts/{corpus}/{key}.log",
+        f"results/logs/{COUNT}.log",
     benchmark:
-        "results/benchmarks/partial_counts/{corpus}/{key}.tsv"
+        f"results/benchmarks/{COUNT}.tsv"
     priority: 1
     conda:
         environment("dense")
@@ -67,24 +79,28 @@ rule count_cooccurrences:
         runtime=growing(240),
         budget_mb=BUDGET_MB,
     params:
-        settings=plan.settings,
-        code=plan.code("dense.cooccurrence"),
+        window="{window}",
+        code=code_of("dense.cooccurrence.count_shard"),
     shell:
-        "python -m lucidvec.step dense.cooccurrence.count_shard --ids {input.ids:q}"
-        " --vocabulary {input.vocabulary:q} --out {output:q} --memory_mb {resources.budget_mb}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step dense.cooccurrence.count_shard"
+        " --ids {input.ids:q} --vocabulary {input.vocabulary:q} --window {params.window:q}"
+        " --memory_mb {resources.budget_mb} --out {output:q} 2> {log:q}"
+
+
+MERGE_COUNTS = "merge_cooccurrences/{corpus}/min-count-{min_count}/window-{window}/{version}"
 
 
 rule merge_cooccurrences:
     """Sum the shards' counts into the matrix that GloVe trains from."""
     input:
-        unpack(plan.inputs),
+        parts=made_by("count_cooccurrences", shard=every_shard),
+        vocabulary=made_by("vocabulary"),
     output:
-        directory("results/work/counts/{corpus}/{key}"),
+        directory(f"results/work/{MERGE_COUNTS}"),
     log:
-        "results/logs/counts/{corpus}/{key}.log",
+        f"results/logs/{MERGE_COUNTS}.log",
     benchmark:
-        "results/benchmarks/counts/{corpus}/{key}.tsv"
+        f"results/benchmarks/{MERGE_COUNTS}.tsv"
     priority: 1
     conda:
         environment("dense")
@@ -94,9 +110,8 @@ rule merge_cooccurrences:
         runtime=growing(600),
         budget_mb=BUDGET_MB,
     params:
-        settings=plan.settings,
-        code=plan.code("dense.cooccurrence"),
+        code=code_of("dense.cooccurrence.merge_counts"),
     shell:
-        "python -m lucidvec.step dense.cooccurrence.merge_counts --parts {input.parts:q}"
-        " --vocabulary {input.vocabulary:q} --out {output:q} --memory_mb {resources.budget_mb}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step dense.cooccurrence.merge_counts"
+        " --parts {input.parts:q} --vocabulary {input.vocabulary:q} --memory_mb {resources.budget_mb}"
+        " --out {output:q} 2> {log:q}"

@@ -1,97 +1,118 @@
+TRAIN = "train_dense/{base}/seed-{seed}/{version}"
+
+
 rule train_dense:
     """Train Skip-gram or GloVe. The checkpoint lies outside the output, which Snakemake wipes."""
     input:
-        unpack(plan.inputs),
+        vocabulary=model_vocabulary,
+        data=training_data,
     output:
-        directory("results/work/dense/{model}/{key}"),
+        directory(f"results/work/{TRAIN}"),
     log:
-        "results/logs/dense/{model}/{key}.log",
+        f"results/logs/{TRAIN}.log",
     benchmark:
-        "results/benchmarks/dense/{model}/{key}.tsv"
+        f"results/benchmarks/{TRAIN}.tsv"
     priority: 2
     conda:
         environment("dense")
-    threads: plan.threads(32)
+    threads: 32
     resources:
-        mem_mb=training_memory,
+        mem_mb=by_size("vocabulary", 2000, 600),  # a line of 12 bytes costs up to 7 kB of weights
         runtime=growing(1440),
     params:
-        settings=plan.settings,
-        code=plan.code("dense.train"),
+        settings=setting("dense.models.{base}", without=["corpus"]),
+        seed="{seed}",
+        tokeniser=model_tokeniser,
+        collocations=model_has_collocations,
+        deterministic=setting("deterministic"),
+        code=code_of("dense.train.train_model", backend_module),
     shell:
-        "python -m lucidvec.step dense.train.train_model --vocabulary {input.vocabulary:q}"
-        " --data {input.data:q} --out {output:q} --threads {threads}"
-        " --checkpoint results/checkpoints/{wildcards.key} --code {params.code}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step dense.train.train_model"
+        " --vocabulary {input.vocabulary:q} --data {input.data:q} --settings {params.settings:q}"
+        " --seed {params.seed:q} --tokeniser {params.tokeniser:q} --collocations {params.collocations:q}"
+        " --threads {threads} --checkpoint results/checkpoints/{wildcards.version} --out {output:q} 2> {log:q}"
+
+
+GLOVE_PYTHON = "glove_python/{base}/seed-{seed}/{version}"
 
 
 rule glove_python:
-    """Count and train with glove-python, as a script of its own for Python 3.8."""
+    """Count and train with glove-python, in a script of its own for Python 3.8."""
     input:
-        unpack(plan.inputs),
+        vocabulary=model_vocabulary,
+        shards=model_text,
     output:
-        "results/work/glove_python/{model}/{key}",
+        f"results/work/{GLOVE_PYTHON}",
     log:
-        "results/logs/glove_python/{model}/{key}.log",
+        f"results/logs/{GLOVE_PYTHON}.log",
     benchmark:
-        "results/benchmarks/glove_python/{model}/{key}.tsv"
+        f"results/benchmarks/{GLOVE_PYTHON}.tsv"
     conda:
         environment("glove-python")
-    threads: plan.threads(32)
+    threads: 32
     resources:
         mem_mb=growing(16000),
         runtime=growing(1440),
     params:
-        settings=plan.settings,
-        code=plan.code("dense.glove_python"),
+        settings=setting("dense.models.{base}", without=["corpus"]),
+        seed="{seed}",
+        deterministic=setting("deterministic"),
+        code=code_of("dense.glove_python.main"),
     shell:
-        "python -m lucidvec.dense.glove_python {input.vocabulary:q} {output:q} {params.settings:q} {threads} {input.shards:q}"
-        " 2> {log:q}"
+        "python -m lucidvec.dense.glove_python {input.vocabulary:q} {output:q} {params.settings:q} {params.seed}"
+        " {threads} {input.shards:q} 2> {log:q}"
+
+
+IMPORT = "import_vectors/{base}/{version}"
 
 
 rule import_vectors:
     """Store vectors that were trained elsewhere."""
     input:
-        unpack(plan.inputs),
+        source=source_at("dense.models.{base}.source"),
     output:
-        directory("results/work/pretrained/{model}/{key}"),
+        directory(f"results/work/{IMPORT}"),
     log:
-        "results/logs/pretrained/{model}/{key}.log",
+        f"results/logs/{IMPORT}.log",
     benchmark:
-        "results/benchmarks/pretrained/{model}/{key}.tsv"
+        f"results/benchmarks/{IMPORT}.tsv"
     conda:
         environment("dense")
     threads: 1
     resources:
-        mem_mb=growing(4000),
+        mem_mb=by_size("source", 2000, 3),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("dense.pretrained"),
+        settings=setting("dense.models.{base}"),
+        code=code_of("dense.pretrained.import_vectors"),
     shell:
-        "python -m lucidvec.step dense.pretrained.import_vectors --source {input.source:q}"
-        " --out {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step dense.pretrained.import_vectors"
+        " --source {input.source:q} --settings {params.settings:q} --out {output:q} 2> {log:q}"
+
+
+RETROFIT = "retrofit/{base}/seed-{seed}/{version}"
 
 
 rule retrofit:
     """Pull a model's vectors towards their synonyms."""
     input:
-        unpack(plan.inputs),
+        base=embedding_to_retrofit,
+        source=source_at("dense.models.{base}.source"),
     output:
-        directory("results/work/retrofitted/{model}/{key}"),
+        directory(f"results/work/{RETROFIT}"),
     log:
-        "results/logs/retrofitted/{model}/{key}.log",
+        f"results/logs/{RETROFIT}.log",
     benchmark:
-        "results/benchmarks/retrofitted/{model}/{key}.tsv"
+        f"results/benchmarks/{RETROFIT}.tsv"
     conda:
         environment("dense")
     threads: 1
     resources:
-        mem_mb=growing(8000),
+        mem_mb=by_size("base", 2000, 3.5),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("dense.retrofit"),
+        settings=setting("dense.models.{base}"),
+        code=code_of("dense.retrofit.retrofit_model"),
     shell:
-        "python -m lucidvec.step dense.retrofit.retrofit_model --base {input.base:q}"
-        " --source {input.source:q} --out {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step dense.retrofit.retrofit_model"
+        " --base {input.base:q} --source {input.source:q} --settings {params.settings:q} --out {output:q} 2> {log:q}"

@@ -1,13 +1,19 @@
+# `{tokeniser}` is that of the embeddings that the representative words are looked up in.
+
+INDEX = "index_encyclopedia/{tokeniser}/shard-{shard}/{version}"
+
+
 rule index_encyclopedia:
-    """Count the words and links of one shard of pages."""
+    """Count the words and links of one shard of the encyclopedia's pages."""
     input:
-        unpack(plan.inputs),
+        sources=lambda wildcards: encyclopedia_shard(wildcards).paths,
+        mesh=encyclopedia_mesh,
     output:
-        "results/work/encyclopedia_part/{key}",
+        f"results/work/{INDEX}",
     log:
-        "results/logs/encyclopedia_part/{key}.log",
+        f"results/logs/{INDEX}.log",
     benchmark:
-        "results/benchmarks/encyclopedia_part/{key}.tsv"
+        f"results/benchmarks/{INDEX}.tsv"
     conda:
         environment("text")
     threads: 1
@@ -16,24 +22,29 @@ rule index_encyclopedia:
         runtime=growing(600),
         budget_mb=BUDGET_MB,
     params:
-        settings=plan.settings,
-        code=plan.code("phenotypes.encyclopedia.build"),
+        shard=lambda wildcards: encyclopedia_shard(wildcards).first,
+        shards=lambda wildcards: encyclopedia_shard(wildcards).step,
+        tokeniser="{tokeniser}",
+        code=code_of("phenotypes.encyclopedia.build.index_shard"),
     shell:
-        "python -m lucidvec.step phenotypes.encyclopedia.build.index_shard --sources {input.sources:q}"
-        " --mesh {input.mesh:q} --out {output:q} --memory_mb {resources.budget_mb}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step phenotypes.encyclopedia.build.index_shard"
+        " --sources {input.sources:q} --mesh {input.mesh:q} --shard {params.shard:q} --shards {params.shards:q}"
+        " --tokeniser {params.tokeniser:q} --memory_mb {resources.budget_mb} --out {output:q} 2> {log:q}"
+
+
+MERGE_INDEX = "merge_encyclopedia/{tokeniser}/{version}"
 
 
 rule merge_encyclopedia:
-    """Join the parts, and resolve redirects and anchors."""
+    """Join the encyclopedia's shards, and resolve redirects and anchors."""
     input:
-        unpack(plan.inputs),
+        parts=made_by("index_encyclopedia", shard=every_encyclopedia_shard),
     output:
-        "results/work/encyclopedia/{key}",
+        f"results/work/{MERGE_INDEX}",
     log:
-        "results/logs/encyclopedia/{key}.log",
+        f"results/logs/{MERGE_INDEX}.log",
     benchmark:
-        "results/benchmarks/encyclopedia/{key}.tsv"
+        f"results/benchmarks/{MERGE_INDEX}.tsv"
     conda:
         environment("text")
     threads: 1
@@ -42,23 +53,26 @@ rule merge_encyclopedia:
         runtime=growing(600),
         budget_mb=BUDGET_MB,
     params:
-        settings=plan.settings,
-        code=plan.code("phenotypes.encyclopedia.build"),
+        code=code_of("phenotypes.encyclopedia.build.merge_index"),
     shell:
-        "python -m lucidvec.step phenotypes.encyclopedia.build.merge_index --parts {input.parts:q} --out {output:q}"
-        " --memory_mb {resources.budget_mb} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step phenotypes.encyclopedia.build.merge_index"
+        " --parts {input.parts:q} --memory_mb {resources.budget_mb} --out {output:q} 2> {log:q}"
+
+
+REPRESENTATIVES = "representative_words/{ontology}/{tokeniser}/{version}"
 
 
 rule representative_words:
-    """Link each of an ontology's phrases, and rank the words of its pages."""
+    """Link each of an ontology's phrases to pages, and rank the words of those."""
     input:
-        unpack(plan.inputs),
+        ontology=made_by("read_ontology"),
+        encyclopedia=made_by("merge_encyclopedia"),
     output:
-        "results/work/representatives/{ontology}/{key}",
+        f"results/work/{REPRESENTATIVES}",
     log:
-        "results/logs/representatives/{ontology}/{key}.log",
+        f"results/logs/{REPRESENTATIVES}.log",
     benchmark:
-        "results/benchmarks/representatives/{ontology}/{key}.tsv"
+        f"results/benchmarks/{REPRESENTATIVES}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -66,9 +80,10 @@ rule representative_words:
         mem_mb=growing(4000),
         runtime=growing(600),
     params:
-        settings=plan.settings,
-        code=plan.code("phenotypes.encyclopedia.represent"),
+        words=setting("phenotypes.representative_words"),
+        babelfy=babelfy_if_chosen,
+        code=code_of("phenotypes.encyclopedia.represent.represent_phrases"),
     shell:
-        "python -m lucidvec.step phenotypes.encyclopedia.represent.represent_phrases --ontology {input.ontology:q}"
-        " --index {input.index:q} --out {output:q} --cache resources/downloads/babelnet.sqlite"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step phenotypes.encyclopedia.represent.represent_phrases"
+        " --ontology {input.ontology:q} --index {input.encyclopedia:q} --words {params.words:q}"
+        " --babelfy {params.babelfy:q} --cache resources/downloads/babelnet.sqlite --out {output:q} 2> {log:q}"

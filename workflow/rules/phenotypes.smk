@@ -1,13 +1,18 @@
+# `phenotypes.bases`, `blend_bases` and `methods` choose which `{embedding}` goes with which `{system}`.
+
+ONTOLOGY = "read_ontology/{ontology}/{version}"
+
+
 rule read_ontology:
     """Parse and check an ontology."""
     input:
-        unpack(plan.inputs),
+        source=source_at("phenotypes.ontologies.{ontology}.source"),
     output:
-        "results/work/ontology/{ontology}/{key}",
+        f"results/work/{ONTOLOGY}",
     log:
-        "results/logs/ontology/{ontology}/{key}.log",
+        f"results/logs/{ONTOLOGY}.log",
     benchmark:
-        "results/benchmarks/ontology/{ontology}/{key}.tsv"
+        f"results/benchmarks/{ONTOLOGY}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -15,23 +20,27 @@ rule read_ontology:
         mem_mb=growing(2000),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("terminology.read"),
+        code=code_of("terminology.read.import_ontology"),
     shell:
-        "python -m lucidvec.step terminology.read.import_ontology --source {input.source:q} --out {output:q}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step terminology.read.import_ontology"
+        " --source {input.source:q} --out {output:q} 2> {log:q}"
+
+
+TERMS = "phenotype_vectors/{ontology}/{embedding}/{system}/seed-{seed}/{version}"
 
 
 rule phenotype_vectors:
-    """Build mean or second-order vectors for the terms, and score them."""
+    """Build vectors for an ontology's terms, and score them."""
     input:
-        unpack(plan.inputs),
+        embedding=embedding,
+        ontology=made_by("read_ontology"),
+        representatives=representatives,
     output:
-        directory("results/work/phenotypes/{ontology}/{embedding}/{variant}/{key}"),
+        directory(f"results/work/{TERMS}"),
     log:
-        "results/logs/phenotypes/{ontology}/{embedding}/{variant}/{key}.log",
+        f"results/logs/{TERMS}.log",
     benchmark:
-        "results/benchmarks/phenotypes/{ontology}/{embedding}/{variant}/{key}.tsv"
+        f"results/benchmarks/{TERMS}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -39,24 +48,32 @@ rule phenotype_vectors:
         mem_mb=growing(3000),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("evaluation.phenotypes"),
+        name="{ontology}",
+        system="{system}",
+        decay=decay,
+        code=code_of("evaluation.phenotypes.evaluate_vectors", system_module),
     shell:
-        "python -m lucidvec.step evaluation.phenotypes.evaluate_vectors --embedding {input.embedding:q}"
-        " --ontology {input.ontology:q} --representatives {input.representatives:q} --out {output:q}"
-        " --threads {threads} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step evaluation.phenotypes.evaluate_vectors"
+        " --embedding {input.embedding:q} --ontology {input.ontology:q} --representatives {input.representatives:q}"
+        " --name {params.name:q} --system {params.system:q} --decay {params.decay:q} --threads {threads}"
+        " --out {output:q} 2> {log:q}"
+
+
+BLEND = "score_blend/{ontology}/{embedding}/{system}/seed-{seed}/{version}"
 
 
 rule score_blend:
-    """Score the blend of alignment, subword vectors and spelling."""
+    """Score a phrase system that makes no vectors, such as the blend of alignment and spelling."""
     input:
-        unpack(plan.inputs),
+        embedding=embedding,
+        ontology=made_by("read_ontology"),
+        representatives=representatives,
     output:
-        "results/work/blend/{ontology}/{embedding}/{key}",
+        f"results/work/{BLEND}",
     log:
-        "results/logs/blend/{ontology}/{embedding}/{key}.log",
+        f"results/logs/{BLEND}.log",
     benchmark:
-        "results/benchmarks/blend/{ontology}/{embedding}/{key}.tsv"
+        f"results/benchmarks/{BLEND}.tsv"
     priority: 1
     conda:
         environment("analysis")
@@ -65,24 +82,31 @@ rule score_blend:
         mem_mb=growing(4000),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("evaluation.phrase_systems"),
+        name="{ontology}",
+        system="{system}",
+        decay=decay,
+        seed="{seed}",
+        code=code_of("evaluation.phenotypes.evaluate_comparison", system_module),
     shell:
-        "python -m lucidvec.step evaluation.phrase_systems.evaluate_blend --embedding {input.embedding:q}"
-        " --ontology {input.ontology:q} --representatives {input.representatives:q} --out {output:q}"
-        " --threads {threads} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step evaluation.phenotypes.evaluate_comparison"
+        " --embedding {input.embedding:q} --ontology {input.ontology:q} --representatives {input.representatives:q}"
+        " --name {params.name:q} --system {params.system:q} --decay {params.decay:q} --seed {params.seed:q}"
+        " --threads {threads} --out {output:q} 2> {log:q}"
+
+
+PHRASE_BASELINE = "score_phrase_baseline/{ontology}/{system}/{version}"
 
 
 rule score_phrase_baseline:
-    """Score random ranks, or character trigrams."""
+    """Score a phrase system that needs no embedding."""
     input:
-        unpack(plan.inputs),
+        ontology=made_by("read_ontology"),
     output:
-        "results/work/phrase_baseline/{ontology}/{system}/{key}",
+        f"results/work/{PHRASE_BASELINE}",
     log:
-        "results/logs/phrase_baseline/{ontology}/{system}/{key}.log",
+        f"results/logs/{PHRASE_BASELINE}.log",
     benchmark:
-        "results/benchmarks/phrase_baseline/{ontology}/{system}/{key}.tsv"
+        f"results/benchmarks/{PHRASE_BASELINE}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -90,21 +114,40 @@ rule score_phrase_baseline:
         mem_mb=growing(2000),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("evaluation.phrase_systems"),
+        name="{ontology}",
+        system="{system}",
+        seed=baseline_seed,
+        code=code_of("evaluation.phenotypes.evaluate_baseline", system_module),
     shell:
-        "python -m lucidvec.step evaluation.phrase_systems.evaluate_baseline"
-        " --ontology {input.ontology:q} --out {output:q} --threads {threads}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step evaluation.phenotypes.evaluate_baseline"
+        " --ontology {input.ontology:q} --name {params.name:q} --system {params.system:q} --seed {params.seed:q}"
+        " --threads {threads} --out {output:q} 2> {log:q}"
 
 
-use rule score_phrase_baseline as score_transformer with:
+TRANSFORMER = "score_transformer/{ontology}/{transformer}/{version}"
+
+
+rule score_transformer:
+    """Score a sentence-transformers model."""
+    input:
+        ontology=made_by("read_ontology"),
     output:
-        "results/work/transformer/{ontology}/{system}/{key}",
+        f"results/work/{TRANSFORMER}",
     log:
-        "results/logs/transformer/{ontology}/{system}/{key}.log",
+        f"results/logs/{TRANSFORMER}.log",
     benchmark:
-        "results/benchmarks/transformer/{ontology}/{system}/{key}.tsv"
+        f"results/benchmarks/{TRANSFORMER}.tsv"
     conda:
         environment("transformers")
-    threads: plan.threads(4)
+    threads: 4
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(60),
+    params:
+        name="{ontology}",
+        model=setting("phenotypes.transformers.{transformer}"),
+        code=code_of("evaluation.phenotypes.evaluate_transformer"),
+    shell:
+        "python -m lucidvec.pipeline.step evaluation.phenotypes.evaluate_transformer"
+        " --ontology {input.ontology:q} --name {params.name:q} --model {params.model:q} --threads {threads}"
+        " --out {output:q} 2> {log:q}"

@@ -1,18 +1,26 @@
-# The results for people. Unlike the work behind them, these have fixed paths.
+# The results for people. Unlike the work behind them, these have fixed paths, and a user may keep files beside them.
+# So no rule here lets Snakemake empty a folder: outputs are marked `update`, and only a folder's first file is named.
 
-EXPERIMENT = plan.config.experiment or "_"
+import re
+
+from lucidvec.pipeline.paths import STATE
+from lucidvec.pipeline.results import CONTENTS, SINGLE_FOLDERS
+
+NAME = CONFIG.experiment or "default"
 
 
 rule publish:
     """Copy an embedding or a category set to its fixed path."""
     input:
-        unpack(plan.inputs),
+        original=work_to_publish,
     output:
-        directory(f"{plan.root}/{{key,(embeddings|phenotypes|categories)/.+}}"),
+        update(directory(f"{RESULTS}/{{place}}")),
     log:
-        f"results/logs/publish/{EXPERIMENT}/{{key}}.log",
+        f"results/logs/publish/{NAME}/{{place}}.log",
     benchmark:
-        f"results/benchmarks/publish/{EXPERIMENT}/{{key}}.tsv"
+        f"results/benchmarks/publish/{NAME}/{{place}}.tsv"
+    wildcard_constraints:
+        place="|".join(map(re.escape, PUBLISHED)),
     localrule: True
     conda:
         environment("text")
@@ -20,19 +28,19 @@ rule publish:
     resources:
         mem_mb=200,
     shell:
-        "python -m lucidvec.step io.files.copy_folder --original {input.original:q} --out {output:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step io.files.copy_folder --original {input.original:q} --out {output:q} 2> {log:q}"
 
 
 rule intrusion_sheets:
     """Write word-intrusion questions for people, and their key."""
     input:
-        **plan.job("intrusion").inputs,
+        embeddings=first_seed_embeddings,
     output:
-        directory(f"{plan.root}/intrusion"),
+        update(f"{RESULTS}/intrusion/questions.xlsx"),
     log:
-        f"results/logs/intrusion_sheets/{EXPERIMENT}.log",
+        f"results/logs/intrusion_sheets/{NAME}.log",
     benchmark:
-        f"results/benchmarks/intrusion_sheets/{EXPERIMENT}.tsv"
+        f"results/benchmarks/intrusion_sheets/{NAME}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -40,47 +48,27 @@ rule intrusion_sheets:
         mem_mb=growing(3000),
         runtime=growing(60),
     params:
-        settings=plan.job("intrusion").arguments,
-        code=plan.code("evaluation.intrusion"),
+        names=list(EMBEDDINGS),
+        questions=setting("interpretability.questions"),
+        words=setting("sparse.words"),
+        seed=SEEDS[0],
+        code=code_of("evaluation.intrusion.write_sheets"),
     shell:
-        "python -m lucidvec.step evaluation.intrusion.write_sheets --embeddings {input.embeddings:q} --out {output:q}"
-        " --with {params.settings:q} 2> {log:q}"
-
-
-rule record_run:
-    """Record the settings, the data with its checksums, and the versions."""
-    input:
-        **plan.job("record").inputs,
-    output:
-        directory(f"{plan.root}/record"),
-    log:
-        f"results/logs/record_run/{EXPERIMENT}.log",
-    benchmark:
-        f"results/benchmarks/record_run/{EXPERIMENT}.tsv"
-    conda:
-        environment("analysis")
-    threads: 1
-    resources:
-        mem_mb=growing(3000),
-        runtime=growing(60),
-    params:
-        settings=plan.job("record").arguments,
-        code=plan.code("report.record"),
-    shell:
-        "python -m lucidvec.step report.record.record_run --out {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step evaluation.intrusion.write_sheets"
+        " --embeddings {input.embeddings:q} --names {params.names:q} --count {params.questions} --words {params.words}"
+        ' --seed {params.seed} --out "$(dirname {output:q})" 2> {log:q}'
 
 
 rule tables:
-    """Gather every score, test the papers' claims, and write each view as TSV, Markdown and LaTeX."""
+    """Gather every score, test the papers' claims, and write each table as TSV, Markdown and LaTeX."""
     input:
-        **plan.job("tables").inputs,
+        all_work,
     output:
-        folder=directory(f"{plan.root}/tables"),
-        scores=f"{plan.root}/tables/scores.tsv",
+        update(f"{RESULTS}/tables/scores.tsv"),
     log:
-        f"results/logs/tables/{EXPERIMENT}.log",
+        f"results/logs/tables/{NAME}.log",
     benchmark:
-        f"results/benchmarks/tables/{EXPERIMENT}.tsv"
+        f"results/benchmarks/tables/{NAME}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -88,27 +76,30 @@ rule tables:
         mem_mb=growing(3000),
         runtime=growing(60),
     params:
-        settings=plan.job("tables").arguments,
-        published=published_checksum,
-        code=plan.code("report.tables"),
+        manifest=work_by_name,
+        showcase=setting("report", without=["title", "heat_map"]),
+        published=plan.checksum_of("resources/published.tsv"),
+        code=code_of("report.tables.write_tables"),
     shell:
-        "python -m lucidvec.step report.tables.write_tables --out {output.folder:q}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step report.tables.write_tables"
+        " --manifest @<(printf %s {params.manifest:q}) --showcase {params.showcase:q}"
+        ' --out "$(dirname {output:q})" 2> {log:q}'
 
 
 rule write_report:
-    """Write the report, its figures and the explorer."""
+    """Write the report, its figures and the explorer. `snakemake --report` gathers the copy."""
     input:
-        **plan.job("report").inputs,
-        tables=rules.tables.output.folder,
-        record=rules.record_run.output[0],
+        all_work,
+        all_downloads,
+        all_extracts,
+        scores=rules.tables.output[0],
     output:
-        folder=report(directory(f"{plan.root}/report"), htmlindex="index.html", category="Report"),
-        page=f"{plan.root}/report/index.html",
+        page=update(f"{RESULTS}/report/index.html"),
+        duplicate=report(directory(f"{STATE}/reports/{NAME}"), htmlindex="index.html", category="Report"),
     log:
-        f"results/logs/write_report/{EXPERIMENT}.log",
+        f"results/logs/write_report/{NAME}.log",
     benchmark:
-        f"results/benchmarks/write_report/{EXPERIMENT}.tsv"
+        f"results/benchmarks/write_report/{NAME}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -116,8 +107,48 @@ rule write_report:
         mem_mb=growing(4000),
         runtime=growing(60),
     params:
-        settings=plan.job("report").arguments,
-        code=plan.code("report.page"),
+        manifest=work_by_name,
+        run=whole_run,
+        settings=setting("report"),
+        code=code_of("report.page.write_report"),
     shell:
-        "python -m lucidvec.step report.page.write_report --tables {input.tables:q} --record {input.record:q}"
-        " --out {output.folder:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step report.page.write_report"
+        " --scores {input.scores:q} --manifest @<(printf %s {params.manifest:q}) --run @<(printf %s {params.run:q})"
+        ' --settings {params.settings:q} --duplicate {output.duplicate:q} --out "$(dirname {output.page:q})" 2> {log:q}'
+
+
+rule record_run:
+    """Record the settings, the data with its checksums, and the versions of a run that has finished."""
+    input:
+        ALL_RESULTS,
+        all_downloads,
+        all_extracts,
+    output:
+        update(f"{RESULTS}/record/run.json"),
+    log:
+        f"results/logs/record_run/{NAME}.log",
+    benchmark:
+        f"results/benchmarks/record_run/{NAME}.tsv"
+    conda:
+        environment("analysis")
+    threads: 1
+    resources:
+        mem_mb=growing(3000),
+        runtime=growing(60),
+    params:
+        run=whole_run,
+        code=code_of("report.record.record_run"),
+    shell:
+        "python -m lucidvec.pipeline.step report.record.record_run"
+        ' --run @<(printf %s {params.run:q}) --out "$(dirname {output:q})" 2> {log:q}'
+
+
+rule result_file:
+    """Any other table, figure or sheet is written with the first file of its folder."""
+    input:
+        lambda wildcards: f"{RESULTS}/{wildcards.folder}/{CONTENTS[wildcards.folder][0]}",
+    output:
+        update(f"{RESULTS}/{{folder}}/{{file}}"),
+    wildcard_constraints:
+        folder="|".join(SINGLE_FOLDERS),
+        file="|".join(re.escape(file) for folder in SINGLE_FOLDERS for file in CONTENTS[folder][1:]),

@@ -1,17 +1,18 @@
 # Downloads run where Snakemake does, since compute nodes may be offline. No change of code repeats them.
+# The other keys of `sources` say how to fetch and never what, so they reach jobs by the environment and rerun nothing.
+
+FILE = "download_file/{source}/{version}"
 
 
 rule download_file:
     """Fetch one file or wheel, and verify it."""
-    input:
-        unpack(plan.inputs),
     output:
-        files=directory("resources/downloads/files/{source}/{key}/files"),
-        record="resources/downloads/files/{source}/{key}/source.json",
+        files=directory(f"resources/downloads/{FILE}/files"),
+        record=f"resources/downloads/{FILE}/source.json",
     log:
-        "results/logs/downloads/files/{source}/{key}.log",
+        f"results/logs/{FILE}.log",
     benchmark:
-        "results/benchmarks/downloads/files/{source}/{key}.tsv"
+        f"results/benchmarks/{FILE}.tsv"
     priority: 1
     localrule: True
     conda:
@@ -22,23 +23,26 @@ rule download_file:
         runtime=growing(600),
         downloads=1,
     params:
-        settings=plan.settings,
+        source=setting("sources.declared.{source}", without=["licence", "credit"]),
     shell:
-        "python -m lucidvec.step sources.fetch.download --out {output.files:q} --record {output.record:q}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step sources.fetch.download --source {params.source:q}"
+        " --out {output.files:q} --record {output.record:q} 2> {log:q}"
+
+
+MEMBERS = "unpack/{source}/{version}"
 
 
 rule unpack:
     """Take pinned members out of a wheel or zip."""
     input:
-        unpack(plan.inputs),
+        archive=archive_of_member,
     output:
-        files=directory("resources/downloads/members/{source}/{key}/files"),
-        record="resources/downloads/members/{source}/{key}/source.json",
+        files=directory(f"resources/downloads/{MEMBERS}/files"),
+        record=f"resources/downloads/{MEMBERS}/source.json",
     log:
-        "results/logs/downloads/members/{source}/{key}.log",
+        f"results/logs/{MEMBERS}.log",
     benchmark:
-        "results/benchmarks/downloads/members/{source}/{key}.tsv"
+        f"results/benchmarks/{MEMBERS}.tsv"
     priority: 1
     localrule: True
     conda:
@@ -49,22 +53,25 @@ rule unpack:
         runtime=growing(60),
         downloads=1,
     params:
-        settings=plan.settings,
+        source=setting("sources.declared.{source}", without=["licence", "credit"]),
     shell:
-        "python -m lucidvec.step sources.fetch.unpack --archive {input.archive:q}"
-        " --out {output.files:q} --record {output.record:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step sources.fetch.unpack --archive {input.archive:q} --source {params.source:q}"
+        " --out {output.files:q} --record {output.record:q} 2> {log:q}"
+
+
+LISTING = "list_collection/{source}/{version}"
 
 
 rule list_collection:
     """Pin what a collection holds today: PMC articles, PubMed files or Wikipedia parts."""
     input:
-        unpack(plan.inputs),
+        ids=file_of_ids,
     output:
-        "resources/downloads/listings/{source}/{key}",
+        f"resources/downloads/{LISTING}",
     log:
-        "results/logs/downloads/listings/{source}/{key}.log",
+        f"results/logs/{LISTING}.log",
     benchmark:
-        "results/benchmarks/downloads/listings/{source}/{key}.tsv"
+        f"results/benchmarks/{LISTING}.tsv"
     localrule: True
     conda:
         environment("text")
@@ -74,23 +81,26 @@ rule list_collection:
         runtime=growing(60),
         downloads=1,
     params:
-        settings=plan.settings,
+        source=setting("sources.declared.{source}", without=["licence", "credit", "shards"]),
     shell:
-        "python -m lucidvec.step sources.fetch.list_collection --ids {input.ids:q} --out {output:q}"
-        " --place {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step sources.fetch.list_collection --ids {input.ids:q} --source {params.source:q}"
+        " --out {output:q} --place {output:q} 2> {log:q}"
+
+
+SHARD = "download_shard/{source}/shard-{shard}/{version}"
 
 
 rule download_shard:
     """Fetch one shard of a collection."""
     input:
-        unpack(plan.inputs),
+        listing=listing_of_collection,
     output:
-        files=directory("resources/downloads/shards/{source}/{key}/files"),
-        record="resources/downloads/shards/{source}/{key}/source.json",
+        files=directory(f"resources/downloads/{SHARD}/files"),
+        record=f"resources/downloads/{SHARD}/source.json",
     log:
-        "results/logs/downloads/shards/{source}/{key}.log",
+        f"results/logs/{SHARD}.log",
     benchmark:
-        "results/benchmarks/downloads/shards/{source}/{key}.tsv"
+        f"results/benchmarks/{SHARD}.tsv"
     localrule: True
     conda:
         environment("text")
@@ -100,7 +110,8 @@ rule download_shard:
         runtime=growing(600),
         downloads=1,
     params:
-        settings=plan.settings,
+        source=collection_in_shards,
+        shard="{shard}",
     shell:
-        "python -m lucidvec.step sources.fetch.download_shard --listing {input.listing:q}"
-        " --out {output.files:q} --record {output.record:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step sources.fetch.download_shard --listing {input.listing:q} --source {params.source:q}"
+        " --shard {params.shard} --out {output.files:q} --record {output.record:q} 2> {log:q}"

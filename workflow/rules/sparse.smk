@@ -1,55 +1,98 @@
-ruleorder: fit_sparse_gpu > fit_sparse
+CATEGORIES = "categories/{category_set}/{base}/seed-{seed}/{version}"
+
+
+rule categories:
+    """Cut one category set to one dense model's most frequent words."""
+    input:
+        source=source_at("categories.sets.{category_set}.source"),
+        base=dense_embedding,
+    output:
+        directory(f"results/work/{CATEGORIES}"),
+    log:
+        f"results/logs/{CATEGORIES}.log",
+    benchmark:
+        f"results/benchmarks/{CATEGORIES}.tsv"
+    conda:
+        environment("analysis")
+    threads: 1
+    resources:
+        mem_mb=growing(3000),
+        runtime=growing(60),
+    params:
+        settings=setting("categories.sets.{category_set}", without=["source"]),
+        words=setting("sparse.words"),
+        code=code_of("categories.build.build_categories"),
+    shell:
+        "python -m lucidvec.pipeline.step categories.build.build_categories"
+        " --source {input.source:q} --base {input.base:q} --settings {params.settings:q} --words {params.words:q}"
+        " --out {output:q} 2> {log:q}"
+
+
+FIT = "fit_sparse/{method}/{base}/seed-{seed}/{point}/{version}"
 
 
 rule fit_sparse:
     """Fit one grid point of one sparse method on one dense base. Fits are short and many, so get one thread."""
     input:
-        unpack(plan.inputs),
+        base=dense_embedding,
+        categories=training_categories,
     output:
-        directory("results/work/grid/{method}/{base}/{point}/{key}"),
+        directory(f"results/work/{FIT}"),
     log:
-        "results/logs/grid/{method}/{base}/{point}/{key}.log",
+        f"results/logs/{FIT}.log",
     benchmark:
-        "results/benchmarks/grid/{method}/{base}/{point}/{key}.tsv"
+        f"results/benchmarks/{FIT}.tsv"
     conda:
         environment("sparse")
     threads: 1
     resources:
         mem_mb=growing(3000),
-        runtime=growing(240),
+        runtime=growing(fit_minutes),
         gpu=0,
     params:
-        settings=plan.settings,
-        code=plan.code("sparse.fit"),
+        algorithm=algorithm,
+        settings=grid_point,
+        words=setting("sparse.words"),
+        seed="{seed}",
+        deterministic=setting("deterministic"),
+        code=code_of("sparse.fit.fit_point", algorithm_module),
     shell:
-        "python -m lucidvec.step sparse.fit.fit_point --base {input.base:q}"
-        " --categories {input.categories:q} --out {output:q} --threads {threads}"
-        " --gpu {resources.gpu} --checkpoint results/checkpoints/{wildcards.key} --code {params.code}"
-        " --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step sparse.fit.fit_point"
+        " --base {input.base:q} --categories {input.categories:q} --algorithm {params.algorithm:q}"
+        " --settings {params.settings:q} --words {params.words:q} --seed {params.seed:q} --threads {threads}"
+        " --gpu {resources.gpu} --checkpoint results/checkpoints/{wildcards.version} --out {output:q} 2> {log:q}"
 
 
 # The same for the methods that ask for a GPU, so that a profile can send them to its GPU partition.
 use rule fit_sparse as fit_sparse_gpu with:
     wildcard_constraints:
-        method=plan.gpu_methods,
+        method=GPU_METHODS,
     conda:
-        environment("sparse-cuda")
+        plan.gpu_environment
     resources:
         mem_mb=growing(3000),
-        runtime=growing(240),
+        runtime=growing(fit_minutes),
         gpu=1,
+
+
+ruleorder: fit_sparse_gpu > fit_sparse
+
+
+SELECT = "select_sparse/{method}/{base}/seed-{seed}/{version}"
 
 
 rule select_sparse:
     """Keep the most coherent fit that has not collapsed."""
     input:
-        unpack(plan.inputs),
+        fits=made_by("fit_sparse", point=every_point),
+        base=dense_embedding,
+        categories=base_categories,
     output:
-        directory("results/work/sparse/{method}/{base}/{key}"),
+        directory(f"results/work/{SELECT}"),
     log:
-        "results/logs/sparse/{method}/{base}/{key}.log",
+        f"results/logs/{SELECT}.log",
     benchmark:
-        "results/benchmarks/sparse/{method}/{base}/{key}.tsv"
+        f"results/benchmarks/{SELECT}.tsv"
     conda:
         environment("analysis")
     threads: 1
@@ -57,32 +100,56 @@ rule select_sparse:
         mem_mb=growing(2000),
         runtime=growing(60),
     params:
-        settings=plan.settings,
-        code=plan.code("sparse.select"),
+        points=grid_values,
+        settings=setting("sparse.selection"),
+        seed="{seed}",
+        code=code_of("sparse.select.select_fit"),
     shell:
-        "python -m lucidvec.step sparse.select.select_fit --fits {input.fits:q} --base {input.base:q}"
-        " --categories {input.categories:q} --out {output:q} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step sparse.select.select_fit"
+        " --fits {input.fits:q} --base {input.base:q} --categories {input.categories:q} --points {params.points:q}"
+        " --settings {params.settings:q} --seed {params.seed:q} --out {output:q} 2> {log:q}"
+
+
+REFIT = "refit_sparse/{method}/{base}/seed-{seed}/refit-{refit}/{version}"
 
 
 rule refit_sparse:
     """Fit the chosen point again from another seed."""
     input:
-        unpack(plan.inputs),
+        chosen=made_by("select_sparse"),
+        base=dense_embedding,
     output:
-        directory("results/work/refit/{method}/{base}/{key}"),
+        directory(f"results/work/{REFIT}"),
     log:
-        "results/logs/refit/{method}/{base}/{key}.log",
+        f"results/logs/{REFIT}.log",
     benchmark:
-        "results/benchmarks/refit/{method}/{base}/{key}.tsv"
+        f"results/benchmarks/{REFIT}.tsv"
     conda:
         environment("sparse")
     threads: 1
     resources:
         mem_mb=growing(3000),
-        runtime=growing(240),
+        runtime=growing(fit_minutes),
+        gpu=0,
     params:
-        settings=plan.settings,
-        code=plan.code("sparse.fit"),
+        seed=refit_seed,
+        deterministic=setting("deterministic"),
+        code=code_of("sparse.fit.refit", algorithm_module),
     shell:
-        "python -m lucidvec.step sparse.fit.refit --chosen {input.chosen:q} --base {input.base:q}"
-        " --out {output:q} --threads {threads} --with {params.settings:q} 2> {log:q}"
+        "python -m lucidvec.pipeline.step sparse.fit.refit"
+        " --chosen {input.chosen:q} --base {input.base:q} --seed {params.seed:q} --threads {threads}"
+        " --gpu {resources.gpu} --checkpoint results/checkpoints/{wildcards.version} --out {output:q} 2> {log:q}"
+
+
+use rule refit_sparse as refit_sparse_gpu with:
+    wildcard_constraints:
+        method=GPU_METHODS,
+    conda:
+        plan.gpu_environment
+    resources:
+        mem_mb=growing(3000),
+        runtime=growing(fit_minutes),
+        gpu=1,
+
+
+ruleorder: refit_sparse_gpu > refit_sparse

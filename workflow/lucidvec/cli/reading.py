@@ -16,23 +16,24 @@ from lucidvec.cli.options import (
     table_output,
     use_threads,
 )
-from lucidvec.errors import UserError
 from lucidvec.io.ownership import output
 from lucidvec.settings import Layout
 
 app = typer.Typer()
 Top = Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")]
-Chosen = Annotated[Path | None, typer.Option("--vectors", help="By default, the best sparse embedding in ./results.")]
+Chosen = Annotated[Path | None, typer.Option("--vectors", help="By default, the last finished run's most readable.")]
 Phrases = Annotated[Path, typer.Argument(help="A table, or a .txt with one phrase a line and no header.")]
 
 
 def _chosen(vectors: Path | None) -> Path:
-    if vectors:
-        return vectors
-    for pattern in ("lucid-skipgram", "lucid-*", "spine-*", "*-*", "*"):
-        for found in sorted(Path("results/embeddings").glob(f"{pattern}/seed-*")):
-            return found
-    raise UserError("there is no embedding in ./results. Run the workflow here first, or give --vectors.")
+    """The vectors that were given; or else those of the last finished run, which it names."""
+    from lucidvec.compute.progress import say
+    from lucidvec.pipeline.results import latest_embedding
+
+    if vectors is None:
+        vectors = latest_embedding()
+        say(f"Using {vectors}, from the last finished run. --vectors chooses another.")
+    return vectors
 
 
 @app.command()

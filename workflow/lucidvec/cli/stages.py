@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from pydantic import Field
@@ -21,6 +21,10 @@ from lucidvec.cli.options import (
 from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError
 from lucidvec.settings import Seed, Settings
+
+if TYPE_CHECKING:
+    from lucidvec.embedding import Embedding
+    from lucidvec.evaluation.scores import Score
 
 app = typer.Typer()
 Files = list[Path] | None
@@ -171,17 +175,24 @@ def score(
         task = (read_texts([path], given(TextReading), validation.folds, seed), plain_stem(path), validation, seed)
         scores += score_classification(model, *task) + score_baselines(*task)
     for path in ontology or []:
-        from lucidvec.evaluation.phenotypes import label, score_vectors
-        from lucidvec.terminology.read import read_ontology
-
-        terms = read_ontology(path)
-        dataset = label(plain_stem(path), terms)
-        scores += score_vectors(model, terms, dataset, threads)
-        if blend:
-            from lucidvec.evaluation.phrase_systems import score_blend, score_trigrams
-
-            scores += score_blend(model, terms, dataset, seed, threads) + score_trigrams(terms, dataset, threads)
+        scores += _score_on_ontology(model, path, blend, seed, threads)
     write_table(COLUMNS, [[plain_stem(vectors.absolute()), seed, *row.cells()] for row in scores])
+
+
+def _score_on_ontology(model: "Embedding", path: Path, blend: bool, seed: int, threads: int) -> "list[Score]":
+    from lucidvec.evaluation import phenotypes
+    from lucidvec.io.files import plain_stem
+    from lucidvec.phenotypes.systems.base import Materials
+    from lucidvec.terminology.read import read_ontology
+
+    ontology = read_ontology(path)
+    dataset = phenotypes.label(plain_stem(path), ontology)
+    materials = Materials(model, ontology, seed=seed, threads=threads)
+    scores = phenotypes.score_vectors("mean", materials, dataset)
+    if blend:
+        scores += phenotypes.score_comparison("blend", materials, dataset)
+        scores += phenotypes.score_baseline("trigrams", ontology, dataset, seed, threads)
+    return scores
 
 
 @app.command()

@@ -1,13 +1,13 @@
 """Commands that run and tend the workflow in the current folder."""
 
+import os
 import shutil
 import sys
-from pathlib import Path
 
 import typer
 
 from lucidvec.errors import UserError
-from lucidvec.io.home import HOME
+from lucidvec.io.home import HOME, PACKAGE
 
 app = typer.Typer()
 
@@ -17,7 +17,7 @@ def run() -> None:
     """Run the workflow here, on all cores; a config.yaml here overrides the defaults.
 
     Other arguments go to Snakemake. `--preset NAME` adds workstation, paper-sparse or paper-phenotypes,
-    and `--profile` also takes slurm or cluster.
+    `--profile` also takes slurm or cluster, and `--config` also takes dotted keys such as sparse.dims=64.
     """
     from lucidvec.pipeline.launch import launch
 
@@ -26,19 +26,22 @@ def run() -> None:
 
 @app.command()
 def init() -> None:
-    """Write a commented config.yaml to edit."""
-    if Path("config.yaml").exists():
+    """Write a commented config.yaml to edit, and a Snakefile for plain `snakemake` and rules of your own."""
+    templates = {"config.yaml": HOME / "config.yaml", "Snakefile": PACKAGE / "pipeline/template.smk"}
+    missing = [name for name in templates if not os.path.lexists(name)]
+    if not missing:
         raise UserError("config.yaml exists already. Move it away to start again from the defaults.")
-    shutil.copyfile(HOME / "config.yaml", "config.yaml")
-    print("Wrote config.yaml. Edit it, then run `lucidvec run`.")
+    for name in missing:
+        shutil.copyfile(templates[name], name)
+    print(f"Wrote {' and '.join(missing)}. Edit config.yaml, then run `lucidvec run` or `snakemake --cores N`.")
 
 
 @app.command()
 def prune(delete: bool = typer.Option(False, "--delete", help="Delete it; by default it is only listed.")) -> None:
     """List the work that no finished experiment here uses: that of earlier settings, and of unfinished runs."""
-    from lucidvec.pipeline.prune import unused_work
+    from lucidvec.pipeline import prune as pruning
 
-    for path in unused_work():
+    for path in pruning.unused_work():
         print(path)
         if delete:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            pruning.delete(path)

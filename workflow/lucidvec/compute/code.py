@@ -15,7 +15,7 @@ from lucidvec.io.home import PACKAGE
 
 # These cannot change a result. A registry only names modules, and settings reach a job as parameters.
 _INERT_MODULES = ("errors", "version", "settings", "compute.progress", "compute.code")
-_INERT_NAMES = ("METHODS", "SYSTEMS", "EVALUATIONS")
+_INERT_NAMES = ("METHODS",)
 _EFFECTS = ""  # stands as the name of a module's statements that define nothing
 
 

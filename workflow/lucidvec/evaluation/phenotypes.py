@@ -1,18 +1,19 @@
-"""Scoring each way of comparing phrases on an ontology's synonym and hypernym tasks."""
+"""Scoring phrase systems on an ontology's synonym and hypernym tasks."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from lucidvec.embedding import Embedding, load, provenance, save
 from lucidvec.evaluation.ranking import rank_answers, score_ranks
 from lucidvec.evaluation.scores import Measure, Score, write_scores
+from lucidvec.phenotypes.systems.base import Encoder, Materials, cosine_scorer
 from lucidvec.phenotypes.tasks import Scorer, make_tasks
-from lucidvec.phenotypes.vectors import Encoder, SecondOrder, cosine_scorer
 from lucidvec.terminology.ontology import Ontology
 
 
 def label(name: str, ontology: Ontology) -> str:
-    """The release alone moves first match by several points, so it stands beside every score."""
+    """An ontology's name in the table of scores. It carries the release, which alone moves scores by points."""
     release = ontology.release.rpartition("/")[2]
     return name if release in name or release == "unversioned" else f"{name}@{release}"
 
@@ -20,7 +21,7 @@ def label(name: str, ontology: Ontology) -> str:
 def score_tasks(
     scorer: Scorer, ontology: Ontology, dataset: str, variant: str, threads: int, encode: Encoder | None = None
 ) -> list[Score]:
-    """Coverage is the share of queries that `encode` has a vector for."""
+    """Score a scorer on both tasks. Coverage is the share of queries that `encode` has a vector for."""
     scores = []
     for task in make_tasks(ontology):
         coverage = float(encode(task.queries).any(axis=1).mean()) if encode and task.queries else 1.0
@@ -28,38 +29,80 @@ def score_tasks(
     return scores
 
 
-def score_vectors(
-    embedding: Embedding, ontology: Ontology, dataset: str, threads: int, second_order: SecondOrder | None = None
-) -> list[Score]:
-    """Of mean vectors, or of second-order ones."""
-    encode, variant = (second_order, "second_order") if second_order else (embedding.mean_vectors, "mean")
-    shares: dict[str, Any] = {"no_vector": ~encode(ontology.names).any(axis=1)}
-    if second_order:
-        shares["fell_back"] = ~second_order.linked(ontology.phrases).any(axis=1)
-    else:
-        shares["token_coverage"] = (
-            embedding.rows(sorted({t for name in ontology.names for t in embedding.tokens(name)})) >= 0
-        )
+def score_vectors(system: str, materials: Materials, dataset: str) -> list[Score]:
+    """Score a system of the kind `vectors`, and how much of the ontology it covers."""
+    module = _module(system)
+    ontology = materials.ontology
+    encode = module.encoder(materials)
+    scores = score_tasks(cosine_scorer(encode, ontology.names), ontology, dataset, system, materials.threads, encode)
+    shares = {"no_vector": ~encode(ontology.names).any(axis=1)}
+    if hasattr(module, "coverage"):
+        shares |= module.coverage(materials)
     measure = Measure("terms", dataset, 1.0)
-    return [
-        *score_tasks(cosine_scorer(encode, ontology.names), ontology, dataset, variant, threads, encode),
-        *(measure.mean(metric, 100.0 * flags, variant=variant) for metric, flags in shares.items()),
-    ]
+    return scores + [measure.mean(metric, 100.0 * flags, variant=system) for metric, flags in shares.items()]
+
+
+def score_comparison(system: str, materials: Materials, dataset: str) -> list[Score]:
+    """Score a system of the kind `comparison`."""
+    return score_tasks(_module(system).scorer(materials), materials.ontology, dataset, system, materials.threads)
+
+
+def score_baseline(system: str, ontology: Ontology, dataset: str, seed: int, threads: int) -> list[Score]:
+    """Score a system of the kind `baseline`."""
+    return score_tasks(_module(system).scorer(ontology, seed), ontology, dataset, system, threads)
 
 
 def evaluate_vectors(
+    system: str,
     embedding: Path,
     ontology: Path,
-    representatives: list[Path],
+    representatives: Path | None,
     out: Path,
     name: str,
     decay: float | None,
     threads: int,
 ) -> None:
     """Store the terms' vectors by id, with their scores beside them."""
-    model, terms = load(embedding), Ontology.read(ontology)
-    second_order = SecondOrder(model, representatives[0], decay) if decay else None
-    metadata = {"method": "second_order" if second_order else "mean", "release": terms.release, "names": terms.names}
-    metadata |= provenance({"decay": decay}, [embedding, ontology, *representatives])
-    save(Embedding(list(terms.rows), (second_order or model.mean_vectors)(terms.names), metadata), out)
-    write_scores(score_vectors(model, terms, label(name, terms), threads, second_order), out / "scores.json")
+    terms = Ontology.read(ontology)
+    materials = Materials(load(embedding), terms, representatives, decay, threads=threads)
+    metadata = {"method": system, "release": terms.release, "names": terms.names}
+    metadata |= provenance({"decay": decay}, [path for path in (embedding, ontology, representatives) if path])
+    vectors = _module(system).encoder(materials)(terms.names)
+    save(Embedding(list(terms.rows), vectors, metadata), out)
+    write_scores(score_vectors(system, materials, label(name, terms)), out / "scores.json")
+
+
+def evaluate_comparison(
+    system: str,
+    embedding: Path,
+    ontology: Path,
+    representatives: Path | None,
+    out: Path,
+    name: str,
+    decay: float | None,
+    seed: int,
+    threads: int,
+) -> None:
+    """Store the scores of the blend, or of another system of its kind."""
+    terms = Ontology.read(ontology)
+    materials = Materials(load(embedding), terms, representatives, decay, seed, threads)
+    write_scores(score_comparison(system, materials, label(name, terms)), out)
+
+
+def evaluate_baseline(system: str, ontology: Path, out: Path, name: str, seed: int, threads: int) -> None:
+    """Store the scores of a system that needs no embedding."""
+    terms = Ontology.read(ontology)
+    write_scores(score_baseline(system, terms, label(name, terms), seed, threads), out)
+
+
+def evaluate_transformer(model: str, ontology: Path, out: Path, name: str, threads: int) -> None:
+    """Store the scores of a sentence-transformers model."""
+    from lucidvec.phenotypes.systems import transformer
+
+    terms = Ontology.read(ontology)
+    write_scores(score_tasks(transformer.scorer(terms, model), terms, label(name, terms), "transformer", threads), out)
+
+
+def _module(system: str) -> Any:
+    """Import a system by name, so that changing one's code does not rerun the others."""
+    return import_module(f"lucidvec.phenotypes.systems.{system}")

@@ -111,28 +111,27 @@ def write_json(path: Path, value: Any) -> None:
 
 
 @contextmanager
-def atomic(target: Path, folder: bool = False) -> Iterator[Path]:
-    """A scratch path that replaces the target only if the block finishes."""
+def atomic(target: Path) -> Iterator[Path]:
+    """A scratch path that replaces a file of lucidvec's own state only if the block finishes.
+
+    Whatever has a name that a user chose is written through `ownership` instead.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{target.name}.partial-", dir=target.parent) as scratch:
         draft = Path(scratch, target.name)
-        if folder:
-            draft.mkdir()
         yield draft
-        if draft.is_dir() and target.is_dir():
-            shutil.rmtree(target)
         os.replace(draft, target)
 
 
 def copy_folder(original: Path, out: Path) -> None:
-    """Its visible files, as new and writable ones."""
+    """Copy a folder's visible files, as new and writable ones."""
     out.mkdir()
     for file in files_in(original):
         shutil.copyfile(file, out / file.name)
 
 
 def checksum(path: Path, algorithm: str = "sha256") -> str:
-    """Of a file's bytes, or of the checksums of a folder's files."""
+    """A checksum of a file's bytes, or of the checksums of a folder's files."""
     if path.is_dir():
         return hashlib.new(algorithm, "".join(checksum(f) for f in files_in(path)).encode()).hexdigest()
     with path.open("rb") as stream:

@@ -1,17 +1,21 @@
 """The `phenotypes` section."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
 from lucidvec.phenotypes.encyclopedia.settings import Babelfy, Encyclopedia
+from lucidvec.phenotypes.systems import SYSTEMS
 from lucidvec.settings import Name, Settings, Sourced
 
-PhraseMethod = Literal["mean", "second_order", "blend"]
+if TYPE_CHECKING:
+    PhraseMethod = str
+else:
+    PhraseMethod = Literal[*(name for name, kind in SYSTEMS.items() if kind != "baseline")]
 
 
 class PhenotypesSection(Settings):
-    ontologies: dict[Name, Sourced] = Field({}, description="OBO files, by name. With none, this half is not run.")
+    ontologies: dict[Name, Sourced] = Field({}, description="Ontologies, by name. With none, this half is not run.")
     bases: list[Name] | None = Field(None, description="Embeddings to build on, sparse ones too; by default all dense.")
     methods: list[PhraseMethod] = Field(["mean", "second_order", "blend"], description="`mean` is always run.")
     blend_bases: list[Name] | None = Field(

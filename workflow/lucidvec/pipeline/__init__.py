@@ -3,3 +3,4 @@
 from lucidvec.io.home import HOME
 
 WORKFLOW = str(HOME / "Snakefile")
+DOTTED_KEYS = "set"  # the `--config` key that holds assignments such as `sparse.dims: 64`

@@ -14,6 +14,7 @@ from lucidvec.errors import UserError
 from lucidvec.evaluation.settings import ClassificationSection, InterpretabilitySection, SimilaritySection
 from lucidvec.io.home import HOME
 from lucidvec.phenotypes.settings import PhenotypesSection
+from lucidvec.pipeline import DOTTED_KEYS
 from lucidvec.report.settings import ReportSection
 from lucidvec.settings import Name, Seed, Settings, validate
 from lucidvec.sources.settings import SourcesSection
@@ -21,7 +22,7 @@ from lucidvec.sparse.settings import SparseSection
 
 DEFAULTS = HOME / "config.yaml"
 NAMED_LISTS = {"corpora", "models", "methods", "sets", "datasets", "ontologies", "transformers"}
-REPLACED_WHOLE = {"grid", "encyclopedia"}
+REPLACED_WHOLE = {"grid", "encyclopedia", "collocations"}
 
 
 class Config(Settings):
@@ -60,50 +61,51 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
+def _parse_yaml(text: str | bytes, where: str) -> Any:
     try:
-        values = yaml.load(path.read_bytes(), _Loader) or {}
+        return yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         line = f", line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
-        raise UserError(f"{path}{line}: {getattr(error, 'problem', error)}. Mend the YAML.") from None
+        raise UserError(f"{where}{line}: {getattr(error, 'problem', error)}. Fix the YAML.") from None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The mapping that a config file holds."""
+    values = _parse_yaml(path.read_bytes(), str(path)) or {}
     if not isinstance(values, dict):
         raise UserError(f"{path} must hold `key: value` lines. `lucidvec init` writes an example.")
     return values
 
 
 def overlay(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, Any]:
-    """A named list holds just the entries that the override names, each inheriting from its namesake."""
+    """Lay an override over a config. A named list keeps just the entries that the override names."""
     merged = dict(base)
     for key, value in override.items():
-        inherited = base.get(key)
+        inherited = base[key] if isinstance(base.get(key), dict) else {}
         if value is None and key in HEADINGS:
             continue  # there are only comments under it
         if not isinstance(value, Mapping) or key in REPLACED_WHOLE:
             merged[key] = value
-        elif key in NAMED_LISTS:
-            merged[key] = {
-                name: _entry(inherited.get(name) if isinstance(inherited, dict) else None, entry)
-                for name, entry in value.items()
-            }
-        elif key == "declared":
-            merged[key] = (inherited or {}) | {
-                name: _entry((inherited or {}).get(name), entry) for name, entry in value.items()
-            }
+        elif key in NAMED_LISTS or key == "declared":
+            entries = {name: _entry(inherited.get(name), entry) for name, entry in value.items()}
+            merged[key] = inherited | entries if key == "declared" else entries
         else:
-            merged[key] = overlay(inherited if isinstance(inherited, dict) else {}, value)
+            merged[key] = overlay(inherited, value)
     return merged
 
 
-def _entry(inherited: Any, entry: Any) -> Any:
+def _entry(namesake: Any, entry: Any) -> Any:
+    """An entry of a named list, with what it inherits from its namesake in the layer below."""
     if not isinstance(entry, Mapping | None):
         return entry
-    entry, inherited = entry or {}, {"source": inherited} if isinstance(inherited, str) else dict(inherited or {})
+    given = dict(entry or {})
+    inherited = {"source": namesake} if isinstance(namesake, str) else dict(namesake or {})
     # An entry of another kind, or of other data, is a new one under an old name.
-    if any(key in entry and entry[key] != inherited.get(key) for key in ("method", "kind", "source")):
-        return dict(entry)
+    if any(key in given and given[key] != inherited.get(key) for key in ("method", "kind", "source")):
+        return given
     if "grid" in inherited:  # a value that the override fixes is no longer varied
-        inherited["grid"] = {key: values for key, values in inherited["grid"].items() if key not in entry}
-    return inherited | dict(entry)
+        inherited["grid"] = {key: values for key, values in inherited["grid"].items() if key not in given}
+    return inherited | given
 
 
 def load_config(files: Sequence[Path], assignments: Mapping[str, Any]) -> Config:
@@ -111,19 +113,47 @@ def load_config(files: Sequence[Path], assignments: Mapping[str, Any]) -> Config
     own = [path for path in [Path("config.yaml")] if path.exists() and path.resolve() != DEFAULTS]
     catalogue = {"sources": {"declared": read_yaml(HOME / "resources/sources.yaml")}}
     values = overlay(catalogue, read_yaml(DEFAULTS))
-    for override in (*map(read_yaml, [*own, *files]), assignments):
-        values = overlay(values, override)
+    for file in (*own, *files):
+        values = overlay(values, read_yaml(file))
+    values = _with_assignments(values, assignments)
+
     for section in SECTIONS:
         if str(values.get(section)).lower() == "false":
             del values[section]
     if isinstance(values.get("dense"), dict) and isinstance(models := values["dense"].get("models"), dict):
         values["dense"]["models"] = {name: _with_method(name, model) for name, model in models.items()}
-    where = ", ".join([*map(str, [*own, *files]), *(["--config"] if assignments else [])])
-    return validate(Config, values, where or "config.yaml")
+    layers = [*map(str, [*own, *files]), *(["--config"] if assignments else [])]
+    return validate(Config, values, ", ".join(layers) or "config.yaml")
+
+
+def _with_assignments(values: dict[str, Any], assignments: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay `--config` over the values: whole sections first, then the dotted keys."""
+    values = overlay(values, {key: value for key, value in assignments.items() if key != DOTTED_KEYS})
+    dotted = assignments.get(DOTTED_KEYS, {})
+    if not isinstance(dotted, Mapping):
+        raise UserError(f"--config {DOTTED_KEYS}: write it as {{sparse.dims: 64}}.")
+    for key, text in dotted.items():
+        value = _parse_yaml(text, f"--config {key}") if isinstance(text, str) else text
+        values = overlay(values, _override_of_one_key(values, key.split("."), value))
+    return values
+
+
+def _override_of_one_key(values: Mapping[str, Any], path: list[str], value: Any) -> dict[str, Any]:
+    """The override that sets the key at a path, and keeps all else: the other entries of a named list too."""
+    key, *rest = path
+    if not rest:
+        return {key: value}
+    inner = values[key] if isinstance(values.get(key), dict) else {}
+    siblings = {}
+    if key in NAMED_LISTS:
+        siblings = dict.fromkeys(inner)
+    elif key in REPLACED_WHOLE:
+        siblings = inner
+    return {key: siblings | _override_of_one_key(inner, rest, value)}
 
 
 def _with_method(name: str, model: Any) -> Any:
-    """A dense model's method may be left to its keys or its name."""
+    """A dense model with its `method`, which the config may leave to its keys or its name."""
     model = {"source": model} if isinstance(model, str) else model
     if not isinstance(model, dict):
         return model

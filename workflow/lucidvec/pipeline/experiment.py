@@ -55,6 +55,25 @@ class Experiment:
         _check_names([corpus], corpora, f"dense.models.{base}.corpus")
         return corpus
 
+    def trained_corpora(self) -> list[str]:
+        """The corpora that some model is trained on."""
+        trained = (name for name, model in self.config.dense.models.items() if isinstance(model, Training))
+        return list(dict.fromkeys(map(self.corpus, trained)))
+
+    def optional_modules(self) -> list[str]:
+        """The modules that this experiment needs, and that an install may lack."""
+        config = self.config
+        chosen = {config.corpus.corpora[name].reader for name in self.trained_corpora()}
+        chosen |= {getattr(model, "backend", "") for model in config.dense.models.values()}
+        chosen |= {getattr(point.settings, "backend", "") for grid in self.grids.values() for point in grid.values()}
+        is_needed = {
+            "pubmed_parser": "pubmed-parser" in chosen,
+            "glove": "glove-python" in chosen,
+            "spams": "spams" in chosen,
+            "sentence_transformers": config.phenotypes.ontologies and config.phenotypes.transformers,
+        }
+        return [module for module, needed in is_needed.items() if needed]
+
     def tokeniser(self, base: str, retrofitted: tuple[str, ...] = ()) -> Tokeniser:
         """The tokeniser of a dense model. `retrofitted` are the models that were followed to it."""
         models = self.config.dense.models
@@ -75,9 +94,11 @@ class Experiment:
             raise UserError(f"sparse.methods.{method}: {error}") from None
 
     def is_supervised(self, method: str) -> bool:
+        """Whether an entry of `sparse.methods` is fitted with categories."""
         return methods.method(self.algorithm(method)).Settings.is_supervised
 
     def wants_gpu(self, method: str) -> bool:
+        """Whether the jobs of an entry of `sparse.methods` ask for a GPU."""
         asked = self.config.sparse.methods[method].gpu
         default = methods.method(self.algorithm(method)).Settings.wants_gpu
         return (default if asked is None else asked) and not self.config.deterministic

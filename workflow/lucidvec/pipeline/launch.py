@@ -1,11 +1,11 @@
-"""Starting Snakemake on the packaged workflow, with what a run here needs."""
+"""Starting Snakemake on the workflow: `lucidvec run`, which adds presets, profiles by name and conda on demand."""
 
 import argparse
 import asyncio
+import json
 import os
 import platform
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,13 +14,42 @@ import psutil
 from lucidvec.compute.progress import say
 from lucidvec.errors import UserError, suggest
 from lucidvec.io.home import HOME
-from lucidvec.plan.hooks import NO_GPU_VARIABLE
+from lucidvec.pipeline import DOTTED_KEYS, WORKFLOW
 
-PROFILES, PRESETS = HOME / "workflow/profiles", HOME / "resources/presets"
+PROFILES = HOME / "workflow/profiles"
+PRESETS = HOME / "resources/presets"
 CONDA = "conda >=24.7.1"
 
 
 def launch(arguments: list[str]) -> None:
+    """Become Snakemake, with these arguments and those that a run here needs."""
+    ours, rest = _parser().parse_known_args(arguments)
+    config_files = [*map(_preset, ours.preset), *map(_existing_config, ours.configfile)]
+    profile = PROFILES / ours.profile if (PROFILES / ours.profile).is_dir() else ours.profile
+    wants_conda = any(argument.endswith("conda") or argument.startswith("--conda") for argument in rest)
+    _prepare_environment(ours.directory, wants_conda)
+    _clear_stale_locks(ours.directory)
+
+    command = [sys.executable, "-m", "snakemake", *rest, "--snakefile", _snakefile(ours.directory)]
+    command += ["--directory", ours.directory, "--profile", profile]
+    command += ["--configfile", *config_files] if config_files else []
+    command += ["--config", *map(for_snakemake, ours.config)] if ours.config else []
+    os.execv(sys.executable, list(map(str, command)))
+
+
+def for_snakemake(assignment: str) -> str:
+    """A `--config` entry in a form that Snakemake takes, which a key with dots is not.
+
+    >>> for_snakemake("sparse.dims=64")
+    'set={"sparse.dims": "64"}'
+    """
+    key, equals, value = assignment.partition("=")
+    if not equals:
+        raise UserError(f"--config {assignment}: write it as KEY=VALUE, and put targets before --config.")
+    return assignment if key.isidentifier() else f"{DOTTED_KEYS}={json.dumps({key: value}, ensure_ascii=False)}"
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("lucidvec run", add_help=False, allow_abbrev=False)
     parser.add_argument("--preset", action="append", default=[])
     parser.add_argument("--profile", default="local")
@@ -28,31 +57,7 @@ def launch(arguments: list[str]) -> None:
     # Gathered here because in Snakemake a second flag drops the first.
     parser.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=[])
     parser.add_argument("--config", "-C", nargs="+", action="extend", default=[])
-    parser.add_argument("--resources", nargs="+", action="extend", default=[])
-    ours, rest = parser.parse_known_args(arguments)
-    files = [*map(_preset, ours.preset), *map(Path, ours.configfile)]
-    for missing in (file for file in files if not file.is_file()):
-        raise UserError(
-            f"the config file {missing} does not exist. Check the path, and put targets before --configfile."
-        )
-    is_local, packaged = ours.profile == "local", PROFILES / ours.profile
-    resources = ["downloads=2"]  # Wikimedia refuses a third connection
-    if is_local:
-        gpus = _count_gpus()
-        resources += [f"gpu={gpus}"] if gpus else []  # with none, those jobs run on processors, side by side
-        os.environ[NO_GPU_VARIABLE] = "" if gpus else "1"
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    wants_conda = any(argument.endswith("conda") or argument.startswith("--conda") for argument in rest)
-    if wants_conda and not shutil.which("conda"):
-        os.environ["PATH"] += os.pathsep + str(_install_conda())
-    _clear_stale_locks(ours.directory)
-
-    command = [sys.executable, "-m", "snakemake", *rest, "--snakefile", HOME / "Snakefile"]
-    command += ["--directory", ours.directory, "--profile", packaged if packaged.is_dir() else ours.profile]
-    command += ["--resources", *resources, *ours.resources]
-    command += ["--configfile", *files] if files else []
-    command += ["--config", *ours.config] if ours.config else []
-    os.execv(sys.executable, list(map(str, command)))
+    return parser
 
 
 def _preset(name: str) -> Path:
@@ -62,15 +67,33 @@ def _preset(name: str) -> Path:
     return PRESETS / f"{name}.yaml"
 
 
-def _count_gpus() -> int:
-    if not shutil.which("nvidia-smi"):
-        return 0
-    listing = subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True, text=True).stdout
-    return sum(line.startswith("GPU") for line in listing.splitlines())
+def _existing_config(path: str) -> Path:
+    if not Path(path).is_file():
+        raise UserError(f"the config file {path} does not exist. Check the path, and put targets before --configfile.")
+    return Path(path)
+
+
+def _snakefile(folder: Path) -> Path:
+    """The folder's own Snakefile, with any rules of the user's, if it includes the workflow; or else the workflow."""
+    own = folder / "Snakefile"
+    return own if own.is_file() and b"lucidvec.pipeline" in own.read_bytes() else Path(WORKFLOW)
+
+
+def _prepare_environment(folder: Path, wants_conda: bool) -> None:
+    """Put this Python and any conda on the path, and give Snakemake a cache folder that it can write."""
+    from platformdirs import user_cache_path
+
+    cache = user_cache_path()
+    nearest = next(path for path in (cache, *cache.parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        os.environ["XDG_CACHE_HOME"] = str((folder / ".snakemake/cache").resolve())
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    if wants_conda and not shutil.which("conda"):
+        os.environ["PATH"] += os.pathsep + str(_install_conda())
 
 
 def _clear_stale_locks(folder: Path) -> None:
-    """A killed run leaves its lock. That is stale if the run was on this host and no Snakemake works here now."""
+    """Remove the lock of a killed run: one that was started on this host, where no Snakemake works here now."""
     last_host = folder / ".snakemake/launched-on"
     if last_host.exists() and last_host.read_text() == platform.node():
         for process in psutil.process_iter(["cmdline", "cwd"]):
@@ -84,7 +107,7 @@ def _clear_stale_locks(folder: Path) -> None:
 
 
 def _install_conda() -> Path:
-    """Into the user's cache, once. Returns a folder that holds `conda` and no Python."""
+    """Install conda into the user's cache, once. Returns a folder that holds `conda` and no Python."""
     from platformdirs import user_cache_path
     from rattler import VirtualPackage, install, solve
 

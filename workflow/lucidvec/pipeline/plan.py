@@ -10,7 +10,7 @@ from typing import Any
 
 from lucidvec.compute.code import code_checksum
 from lucidvec.errors import UserError, explained
-from lucidvec.io.files import fingerprint
+from lucidvec.io.files import checksum, fingerprint
 from lucidvec.io.home import HOME, PACKAGE
 from lucidvec.io.settings import NETWORK_VARIABLE, Network
 from lucidvec.pipeline import gpus, guard, outcome, targets
@@ -21,6 +21,8 @@ from lucidvec.pipeline.jobs import Function, Jobs
 from lucidvec.pipeline.lookup import Lookup
 from lucidvec.pipeline.paths import STATE
 from lucidvec.pipeline.results import CONTENTS, SINGLE_FOLDERS
+from lucidvec.pipeline.sources import Sources
+from lucidvec.report.manifest import Download, Run
 
 MAX_DOWNLOADS = 2  # at a time; Wikimedia refuses a third connection
 
@@ -29,14 +31,17 @@ class Plan:
     """Make one before the first rule, and `complete` it after the last."""
 
     def __init__(self, workflow: Any) -> None:
-        self._workflow, self._started = workflow, time.time()
+        self._workflow = workflow
+        self._started = time.time()
         with explained():
             # Snakemake's own merge of configs joins named lists and loses sections, so the layers are read afresh.
             self.config = load_config(workflow.config_settings.configfiles, workflow.config_settings.config)
             self.experiment = Experiment(self.config)
             self._set_up_jobs()
         self.digests = Digests()
-        self.jobs, self.lookup = Jobs(workflow, self.digests), Lookup(self.config)
+        self.jobs = Jobs(workflow, self.digests)
+        self.lookup = Lookup(self.config)
+        self.sources = Sources(self.config.sources, self.jobs, self.lookup)
 
     def complete(self, published: Iterable[str]) -> None:
         """Plan every job, so that a mistake is reported before any starts. `published` are `publish`'s results."""
@@ -60,11 +65,36 @@ class Plan:
         self._workflow._prepare_dag = prepare
 
     def start(self) -> None:
-        """Refuse a run that would cost the user a file."""
+        """Refuse a run that lacks an optional backend, or that would cost the user a file."""
         inputs = list(map(Path, self.jobs.user_files))
         force = self._workflow.dag_settings.forcetargets
         with explained():
+            for module in [] if self._uses_conda else self.experiment.optional_modules():
+                if not find_spec(module):
+                    raise not_installed(module)
             guard.claim_outputs(self._workflow.dag.needrun_jobs(), self.experiment.root, inputs, force)
+
+    def describe_run(self, extracts: dict[str, list[str]]) -> Run:
+        """What the run's record is made from. Call it once every job has been asked for."""
+        downloads = [
+            Download(
+                name=name,
+                folders=[str(Path(files).parent) for files in shards],
+                **self.config.sources.declared[name].model_dump(include={"version", "licence", "credit"}),
+            )
+            for name, shards in sorted(self.sources.fetched.items())
+        ]
+        return Run(
+            settings=self.config.model_dump(exclude={"sources"}),
+            downloads=downloads,
+            own_files={path: self.digests.of_content(path) for path in sorted(self.jobs.user_files)},
+            extracts=extracts,
+            work=sorted(job.path for job in self.jobs.by_version.values()),
+        )
+
+    def checksum_of(self, resource: str) -> str:
+        """A parameter that changes with a file of the workflow. As an input, it would change when the install moves."""
+        return checksum(HOME / resource)
 
     def announce_success(self) -> None:
         outcome.announce_success(self.experiment.root, self._started)

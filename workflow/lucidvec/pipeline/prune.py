@@ -1,29 +1,45 @@
-"""Finding the work that no experiment uses."""
+"""Finding and deleting the work that no finished experiment uses."""
 
-import re
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lucidvec.errors import UserError
+from lucidvec.io import ledger, ownership
 from lucidvec.io.files import read_json
-from lucidvec.plan.jobs import WORK
+from lucidvec.pipeline.paths import finished_work
+from lucidvec.pipeline.results import finished_records
 
 
 def unused_work() -> list[Path]:
-    records = [*Path("results").glob("record/run.json"), *Path("results/experiments").glob("*/record/run.json")]
+    """The outputs of jobs that are neither the work nor an input of any experiment's last finished run."""
+    records = finished_records()
     if not records:
         raise UserError("no experiment has finished in this folder, so there is no telling what is unused.")
-    used = {path for record in records for path in read_json(record)["work"]}
-    return [
-        path
-        for path in _results(Path(WORK))
-        if path.as_posix() not in used and not any(u.startswith(f"{path}/") for u in used)
-    ]
+    used = [Path(path).resolve() for record in records for path in _paths_used(record)]
+    kept = {folder for path in used for folder in (path, *path.parents)}
+    return [path for path in finished_work() if path.resolve() not in kept]
 
 
-def _results(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.glob("*")):
-        if re.fullmatch("[0-9a-f]{12}", path.name):
-            yield path
-        elif path.is_dir():
-            yield from _results(path)
+def delete(work: Path) -> None:
+    """Delete one job's output, but for any file that the user has put in it."""
+    if work.is_dir():
+        ownership.remove(work)
+    else:
+        work.unlink()
+    with suppress(OSError):
+        for folder in work.parents[:-3]:  # up to the rule's own, while they are empty
+            folder.rmdir()
+
+
+def _paths_used(record: Path) -> list[str]:
+    """The work of the run that wrote a record, and the user's files that it read."""
+    report = record.parents[1] / "report/index.html"
+    # lucidvec 0.1.0 wrote the record first, so a record of its own may be that of a run that then failed.
+    if not (record.parent / ledger.FOLDER_LEDGER).exists() and not _is_newer(report, record):
+        raise UserError(f"the run that wrote {record} did not finish, so what it uses is unknown. Run it again.")
+    run = read_json(record)
+    return [*run["work"], *(source["name"] for source in run["sources"] if source["origin"] == "your own")]
+
+
+def _is_newer(file: Path, other: Path) -> bool:
+    return file.exists() and file.stat().st_mtime >= other.stat().st_mtime

@@ -33,9 +33,8 @@ def resolve_targets(workflow: Any, root: str, published: Iterable[str]) -> None:
         if os.path.exists(path) and not path.startswith(f"{root}/"):
             return [target]
         stages = [rule.name for rule in workflow.rules if not rule.wildcard_names]
-        raise UserError(
-            f"this experiment makes no '{target}'. {_hint(path, [*stages, 'categories', *folders, *files])}"
-        )
+        hint = _hint(path, [*stages, "categories", *folders, *files])
+        raise UserError(f"this experiment makes no '{target}'. {hint}")
 
     settings = workflow.dag_settings
     settings.targets = frozenset(path for target in settings.targets for path in resolve(str(target)))

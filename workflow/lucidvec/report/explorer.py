@@ -55,7 +55,7 @@ def _model(entry: EmbeddingEntry, manifest: Manifest) -> dict[str, Any]:
     files = (
         Path(file.path)
         for file in manifest.scores
-        if (file.embedding, file.seed) == (entry.name, entry.seed) and "/dimensions/" in file.path
+        if (file.evaluation, file.embedding, file.seed) == ("dimensions", entry.name, entry.seed)
     )
     stability = [score.items["values"] for file in files for score in read_scores(file) if score.metric == "stability"]
     data = {

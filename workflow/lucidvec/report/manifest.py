@@ -1,10 +1,13 @@
-"""Where an experiment's results lie, as the plan tells the jobs that present them."""
+"""Where an experiment's work lies, as the rules tell the jobs that present it."""
+
+from typing import Any
 
 from lucidvec.settings import Settings
 from lucidvec.sparse.methods import DEFAULT
 
 
 class ScoreFile(Settings):
+    evaluation: str
     embedding: str
     seed: int
     path: str
@@ -14,8 +17,8 @@ class EmbeddingEntry(Settings):
     name: str
     seed: int
     path: str
-    base: str | None
-    categories: dict[str, str]
+    base: str | None  # the name of a sparse one's dense base
+    categories: dict[str, str]  # each set's path
 
 
 class PhenotypeVectors(Settings):
@@ -27,12 +30,16 @@ class PhenotypeVectors(Settings):
 
 
 class TermLists(Settings):
+    """An ontology, and the representative words of its phrases."""
+
     name: str
     path: str
     representatives: str | None
 
 
 class Manifest(Settings):
+    """All that the tables and the report show."""
+
     scores: list[ScoreFile]
     embeddings: list[EmbeddingEntry]
     phenotypes: list[PhenotypeVectors]
@@ -50,6 +57,26 @@ class Manifest(Settings):
         return sorted(self.first_seed, key=lambda entry: (not entry.base, not entry.name.startswith(DEFAULT)))
 
     def paths(self) -> list[str]:
-        paths = [entry.path for entries in (self.scores, self.embeddings, self.ontologies) for entry in entries]
-        paths += [path for entry in self.embeddings for path in entry.categories.values()]
-        return sorted({*paths, *(entry.representatives for entry in self.ontologies if entry.representatives)})
+        """Every path that it names."""
+        paths = {entry.path for entries in (self.scores, self.embeddings, self.ontologies) for entry in entries}
+        paths |= {path for entry in self.embeddings for path in entry.categories.values()}
+        paths |= {entry.representatives for entry in self.ontologies if entry.representatives}
+        return sorted(paths)
+
+
+class Download(Settings):
+    name: str
+    version: str
+    licence: str
+    credit: str
+    folders: list[str]  # one for each shard
+
+
+class Run(Settings):
+    """All that the record of a run is made from."""
+
+    settings: dict[str, Any]
+    downloads: list[Download]
+    own_files: dict[str, str]  # each one's checksum
+    extracts: dict[str, list[str]]  # by corpus
+    work: list[str]

@@ -2,19 +2,22 @@
 
 import csv
 import re
+import shutil
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import yaml
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from lucidvec.evaluation.claims import Comparison
 from lucidvec.io.files import read_json
 from lucidvec.report.explorer import write_explorer_data
 from lucidvec.report.figures import draw_figures
 from lucidvec.report.findings import findings
-from lucidvec.report.manifest import Manifest
+from lucidvec.report.manifest import Manifest, Run
+from lucidvec.report.pivots import plain_pivots
+from lucidvec.report.record import describe
 from lucidvec.report.settings import ReportSection
 from lucidvec.report.tables import read_score_table
 from lucidvec.report.view import View
@@ -25,79 +28,87 @@ _PRIVATE_KEYS = {"source", "sources", "more_sources", "mesh", "transformers"}
 _PRIVATE_KEYS |= {"columns", "sheet", "probe_words", "ignore_labels", "report"}
 
 
+def write_report(
+    scores: Path, out: Path, duplicate: Path, manifest: Manifest, run: Run, settings: ReportSection
+) -> None:
+    """Write the page, its figures and the explorer's data, and a duplicate of them for `snakemake --report`."""
+    out.mkdir()
+    tables = read_json(scores.with_name("views.json"))
+    record = describe(run)
+    heat_map = [] if settings.private else settings.heat_map
+    figures = draw_figures(read_score_table(scores.parent), manifest, heat_map, out / "figures")
+    if not settings.private:
+        write_explorer_data(manifest, out / "data")
+    shown_settings = _without_private(record["settings"]) if settings.private else record["settings"]
+    page = _template().render(
+        title=settings.title,
+        findings=findings([Comparison(**fields) for fields in tables["claims"]]),
+        views={fields["name"]: View(**fields) for fields in tables["views"]},
+        other_tables=[pivot.name for pivot in plain_pivots()],
+        figures=figures,
+        data=_data_views(record, settings.private),
+        settings=yaml.safe_dump(shown_settings, sort_keys=False, allow_unicode=True),
+        versions=record["versions"],
+        explorer=None if settings.private else _explorer_setup(manifest, settings),
+    )
+    (out / "index.html").write_text(page, encoding="utf-8")
+    shutil.copytree(out, duplicate, dirs_exist_ok=True)
+
+
+def _template() -> Template:
+    options: dict[str, Any] = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
+    return Environment(loader=FileSystemLoader(ASSETS), undefined=StrictUndefined, **options).get_template(
+        "report.html"
+    )
+
+
+def _explorer_setup(manifest: Manifest, settings: ReportSection) -> dict[str, Any]:
+    """What the explorer's views open with."""
+    return {
+        "models": [entry.name for entry in manifest.for_reading],
+        "words": settings.words,
+        "heatMap": settings.heat_map,
+        "phenotype": next(iter(settings.phenotypes), ""),
+    }
+
+
+def _data_views(record: dict[str, Any], private: bool) -> list[View]:
+    """The tables of the corpora, the sources and the time taken."""
+    views = []
+    if corpora := record["corpora"]:
+        rows = [[cell if isinstance(cell, str) else f"{cell:,}" for cell in corpus.values()] for corpus in corpora]
+        note = "Damaged articles are listed in record/damaged.tsv."
+        views.append(View("corpora", "Corpora", note, list(corpora[0]), rows))
+    if record["sources"] and not private:
+        header = ["name", "version", "licence", "credit", "origin"]
+        rows = [[source.get(key, "") for key in header] for source in record["sources"]]
+        views.append(View("sources", "Sources", "Checksums are in record/run.json.", header, rows))
+    return [*views, _timing(record["work"])]
+
+
 def _timing(work: list[str]) -> View:
-    """From Snakemake's benchmarks, which mirror the layout of the work."""
-    stages: dict[str, list[dict[str, str]]] = defaultdict(list)
-    for place in (re.sub("^(results/work|resources)/", "", path) for path in work):
-        if (file := Path("results/benchmarks", f"{place}.tsv")).exists():
-            stages[place.partition("/")[0]] += csv.DictReader(file.read_text().splitlines(), delimiter="\t")
+    """The table of each rule's time and memory, from Snakemake's benchmarks, whose paths mirror those of the work."""
+    jobs_by_rule: dict[str, list[dict[str, str]]] = defaultdict(list)
+    for path in work:
+        place = re.sub("^results/work/|^resources/downloads/|/files$", "", path)
+        benchmark = Path("results/benchmarks", f"{place}.tsv")
+        if benchmark.exists():
+            jobs_by_rule[place.partition("/")[0]] += csv.DictReader(benchmark.read_text().splitlines(), delimiter="\t")
 
-    def numbers(jobs: list[dict[str, str]], key: str) -> list[float]:
-        return [float(job[key]) for job in jobs if job[key][:1].isdigit()] or [0]
+    def measured(rule: str, column: str) -> list[float]:
+        """Snakemake writes NA or a dash where a job was too short to sample."""
+        return [float(job[column]) for job in jobs_by_rule[rule] if job[column][:1].isdigit()] or [0]
 
-    ordered = sorted(stages.items(), key=lambda stage: -sum(numbers(stage[1], "s")))
+    slowest_first = sorted(jobs_by_rule, key=lambda rule: -sum(measured(rule, "s")))
     rows = [
-        [stage, str(len(jobs)), f"{sum(numbers(jobs, 's')):.0f}", f"{max(numbers(jobs, 'max_rss')):.0f}"]
-        for stage, jobs in ordered
+        [rule, str(len(jobs_by_rule[rule])), f"{sum(measured(rule, 's')):.0f}", f"{max(measured(rule, 'max_rss')):.0f}"]
+        for rule in slowest_first
     ]
     note = "Summed over jobs, each as it last ran; jobs run side by side. Memory is the largest sample."
-    return View("timing", "Time per stage", note, ["stage", "jobs", "seconds", "memory (MB)"], rows)
-
-
-def _data_views(run: dict[str, Any], private: bool) -> list[View]:
-    keys = ["name", "version", "licence", "credit", "origin"]
-    sources = [[source.get(key, "") for key in keys] for source in run["sources"]]
-    views = (
-        [View("sources", "Sources", "Checksums are in record/run.json.", keys, sources)]
-        if sources and not private
-        else []
-    )
-    if corpora := run["corpora"]:
-        rows = [[cell if isinstance(cell, str) else f"{cell:,}" for cell in corpus.values()] for corpus in corpora]
-        views.insert(
-            0, View("corpora", "Corpora", "Damaged articles are listed in record/damaged.tsv.", list(corpora[0]), rows)
-        )
-    return [*views, _timing(run["work"])]
+    return View("timing", "Time per stage", note, ["rule", "jobs", "seconds", "memory (MB)"], rows)
 
 
 def _without_private(settings: Any) -> Any:
     if not isinstance(settings, dict):
         return settings
     return {key: _without_private(value) for key, value in settings.items() if key not in _PRIVATE_KEYS}
-
-
-def write_report(tables: Path, record: Path, out: Path, manifest: Manifest, settings: ReportSection) -> None:
-    out.mkdir()
-    stored, run = read_json(tables / "views.json"), read_json(record / "run.json")
-    figures = draw_figures(
-        read_score_table(tables), manifest, [] if settings.private else settings.heat_map, out / "figures"
-    )
-    explorer = None
-    if not settings.private:
-        write_explorer_data(manifest, out / "data")
-        explorer = {
-            "models": [entry.name for entry in manifest.for_reading], "words": settings.words,
-            "heatMap": settings.heat_map, "phenotype": next(iter(settings.phenotypes), ""),
-        }  # fmt: skip
-    templates = Environment(
-        loader=FileSystemLoader(ASSETS),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = templates.get_template("report.html").render(
-        title=settings.title,
-        findings=findings([Comparison(**fields) for fields in stored["claims"]]),
-        views={fields["name"]: View(**fields) for fields in stored["views"]},
-        figures=figures,
-        data=_data_views(run, settings.private),
-        settings=yaml.safe_dump(
-            _without_private(run["settings"]) if settings.private else run["settings"],
-            sort_keys=False,
-            allow_unicode=True,
-        ),
-        versions=run["versions"],
-        explorer=explorer,
-    )
-    (out / "index.html").write_text(page, encoding="utf-8")

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lucidvec.evaluation import EVALUATIONS
+
 
 @dataclass(frozen=True)
 class Pivot:
+    """One table: some rows of the long table of scores, with the values of one column spread across."""
+
     name: str
     title: str
     note: str
@@ -76,7 +80,7 @@ PIVOTS = [
     ),
     Pivot(
         "dimensions",
-        "The dimensions themselves",
+        EVALUATIONS["dimensions"].title,
         "Percentages of zeros, of dimensions that correlate with another at 0.9, and of intruders that the dense "
         "vectors find (chance is 20). Stability is a dimension's best correlation with one from another seed.",
         "task == 'dimensions'",
@@ -95,3 +99,11 @@ PIVOTS = [
         brief=".",
     ),
 ]
+
+
+def plain_pivots() -> list[Pivot]:
+    """A table with a column for each metric, for each registered evaluation that has no layout above."""
+    laid_out = {pivot.name for pivot in PIVOTS}
+    return [
+        Pivot(name, entry.title, "", f"task == '{name}'") for name, entry in EVALUATIONS.items() if name not in laid_out
+    ]

@@ -7,44 +7,68 @@ from pathlib import Path
 from typing import Any
 
 from lucidvec.embedding.store import LIBRARIES
-from lucidvec.io.files import checksum, read_json, write_json
+from lucidvec.io.files import read_json, write_json
 from lucidvec.io.tables import write_table
+from lucidvec.report.manifest import Download, Run
 from lucidvec.version import VERSION
 
+Record = dict[str, Any]
 
-def record_run(
-    out: Path,
-    settings: dict[str, Any],
-    fetched: dict[str, tuple[dict[str, Any], list[str]]],
-    local: list[str],
-    corpora: dict[str, list[str]],
-    work: list[str],
-) -> None:
+
+def record_run(run: Run, out: Path) -> None:
+    """Write `run.json`, the list of damaged articles, and what became of each PMC article."""
     out.mkdir()
-    sources, articles = [], []
-    for name, (source, folders) in fetched.items():
-        records = [read_json(Path(folder, "source.json")) for folder in folders]
-        described = {key: source[key] for key in ("version", "licence", "credit")}
-        sources.append(
-            {"name": name, "origin": records[0]["origin"], "sha256": [r["sha256"] for r in records]} | described
-        )
-        articles += [(name, *article.values()) for record in records for article in record.get("articles", [])]
-    sources += [{"name": path, "origin": "your own", "sha256": checksum(Path(path))} for path in local]
+    write_json(out / "run.json", describe(run))
+    damaged = [
+        (corpus, *entry) for corpus, shards in _intakes(run).items() for shard in shards for entry in shard["damaged"]
+    ]
+    write_table(["corpus", "article", "cause"], damaged, out / "damaged.tsv")
+    articles = [
+        (download.name, *article.values())
+        for download in run.downloads
+        for record in _records(download)
+        for article in record.get("articles", [])
+    ]
     if articles:
         write_table(["source", "article", "status", "licence", "md5"], articles, out / "pmc_manifest.tsv")
-    intakes = {name: [read_json(Path(path, "intake.json")) for path in paths] for name, paths in corpora.items()}
-    damaged = [(name, *entry) for name, shards in intakes.items() for shard in shards for entry in shard["damaged"]]
-    write_table(["corpus", "article", "cause"], damaged, out / "damaged.tsv")
-    sizes = [
-        {"corpus": name, **{key: sum(shard[key] for shard in shards) for key in ("documents", "sentences", "tokens")}}
-        | {key: sum(len(shard[key]) for shard in shards) for key in ("damaged", "other_files")}
-        for name, shards in intakes.items()
-    ]
+
+
+def describe(run: Run) -> Record:
+    """The content of `run.json`."""
+    own_files = [{"name": path, "origin": "your own", "sha256": sha256} for path, sha256 in run.own_files.items()]
+    return {
+        "settings": run.settings,
+        "sources": [*map(_source, run.downloads), *own_files],
+        "corpora": [_corpus_size(corpus, shards) for corpus, shards in _intakes(run).items()],
+        "versions": _versions(),
+        "work": run.work,
+    }
+
+
+def _records(download: Download) -> list[Record]:
+    return [read_json(Path(folder, "source.json")) for folder in download.folders]
+
+
+def _source(download: Download) -> Record:
+    records = _records(download)
+    found = {"name": download.name, "origin": records[0]["origin"], "sha256": [record["sha256"] for record in records]}
+    return found | download.model_dump(include={"version", "licence", "credit"})
+
+
+def _intakes(run: Run) -> dict[str, list[Record]]:
+    """By corpus, the account that each of its extracts gives of what it read."""
+    return {corpus: [read_json(Path(path, "intake.json")) for path in paths] for corpus, paths in run.extracts.items()}
+
+
+def _corpus_size(corpus: str, shards: list[Record]) -> Record:
+    totals = {key: sum(shard[key] for shard in shards) for key in ("documents", "sentences", "tokens")}
+    left_out = {key: sum(len(shard[key]) for shard in shards) for key in ("damaged", "other_files")}
+    return {"corpus": corpus, **totals, **left_out}
+
+
+def _versions() -> dict[str, str]:
     versions = {"lucidvec": VERSION, "python": platform.python_version()}
     for library in (*LIBRARIES.values(), "pandas", "snakemake"):
         with suppress(metadata.PackageNotFoundError):
             versions[library] = metadata.version(library)
-    write_json(
-        out / "run.json",
-        {"settings": settings, "sources": sources, "corpora": sizes, "versions": versions, "work": work},
-    )
+    return versions

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lucidvec.evaluation.claims import ALPHA, MARGINS, Comparison
 from lucidvec.io.home import HOME
-from lucidvec.report.pivots import PIVOTS, Pivot
+from lucidvec.report.pivots import PIVOTS, Pivot, plain_pivots
 from lucidvec.report.view import View
 
 DECIMALS = {"spearman": 2, "spearman_base": 2, "stability": 2, "mean_reciprocal_rank": 3}  # others get one
@@ -24,7 +24,7 @@ def score_views(scores: pd.DataFrame) -> Iterator[View]:
     if scores["seed"].nunique() > 1:
         scores["embedding"] += " (seed " + scores["seed"].astype(str) + ")"
     yield _headline(scores)
-    for pivot in PIVOTS:
+    for pivot in (*PIVOTS, *plain_pivots()):
         chosen = scores.query(pivot.query)
         chosen = chosen[chosen[pivot.column].isin(pivot.order)] if pivot.order else chosen
         if len(chosen):

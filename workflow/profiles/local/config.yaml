@@ -1,4 +1,4 @@
-# One machine. `./run` and `lucidvec run` apply this, and add the number of GPUs that they find.
+# One machine. `./run` and `lucidvec run` apply this.
 cores: all
 rerun-incomplete: true
 scheduler: greedy
