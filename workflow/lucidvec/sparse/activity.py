@@ -6,10 +6,15 @@ from lucidvec.compute.arrays import Array
 
 
 def keep_strongest(codes: Array, active: int | None) -> Array:
-    """Each word's `active` largest magnitudes, and zeros elsewhere."""
+    """Keep the `active` largest magnitudes in each row of `codes` (words, dims), and zero the rest. None keeps all.
+
+    >>> keep_strongest(np.array([[1, -3, 2]]), 2).tolist()
+    [[0, -3, 2]]
+    """
     if active is None or active >= codes.shape[1]:
         return codes
-    kept = np.zeros_like(codes)
     strongest = np.argpartition(np.abs(codes), -active, axis=1)[:, -active:]
-    np.put_along_axis(kept, strongest, np.take_along_axis(codes, strongest, 1), 1)
+    values = np.take_along_axis(codes, strongest, axis=1)
+    kept = np.zeros_like(codes)
+    np.put_along_axis(kept, strongest, values, axis=1)
     return kept

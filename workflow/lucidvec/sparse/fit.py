@@ -18,13 +18,12 @@ from lucidvec.sparse.health import Health, examine
 from lucidvec.sparse.methods import method
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 
-
-def _rescaled(vectors: Array, settings: MethodSettings, mean: Array) -> Array:
-    """Centred unit vectors, on which the same coefficients work whatever the input's scale."""
-    return unit_rows((vectors - mean) / np.abs(vectors - mean).max()) if settings.scale == "unit" else vectors
+MIN_ZEROS_FOR_CSR = 0.5  # a stored value takes twice the room in CSR, for its column
+MEAN_TOLERANCE = 1e-2  # of the largest coordinate of the base's mean; allows for vectors rounded in a text file
 
 
 def fit_vectors(name: str, vectors: Array, settings: MethodSettings, context: Context) -> tuple[Array, Weights, Health]:
+    """Fit a method to `vectors` (words, width). Returns the codes (words, dims), the weights and the fit's health."""
     if settings.is_sparse and len(vectors) < settings.dims:
         raise UserError(
             f"{len(vectors):,} words are too few for {settings.dims:,} sparse dimensions: the corpus or vector file "
@@ -39,45 +38,106 @@ def fit_vectors(name: str, vectors: Array, settings: MethodSettings, context: Co
 
 
 def encode_vectors(name: str, vectors: Array, settings: MethodSettings, weights: Weights) -> Array:
-    """A vector of zeros, which stands for an unknown word, gets a code of zeros."""
-    codes = method(name).encode(_rescaled(vectors, settings, weights["input_mean"]), settings, weights)
-    return np.where(vectors.any(axis=1, keepdims=True), codes, 0).astype(np.float32)
+    """The codes (rows, dims) of any `vectors` (rows, width), from the weights that `fit_vectors` returned.
+
+    A vector of zeros, which stands for an unknown word, gets a code of zeros.
+    """
+    scaled = _rescaled(vectors, settings, weights["input_mean"])
+    codes = method(name).encode(scaled, settings, weights)
+    is_known = vectors.any(axis=1, keepdims=True)
+    return np.where(is_known, codes, 0).astype(np.float32)
+
+
+def _rescaled(vectors: Array, settings: MethodSettings, mean: Array) -> Array:
+    """With `scale: unit`, centred unit vectors, on which the same coefficients work whatever the input's scale."""
+    if settings.scale != "unit":
+        return vectors
+    centred = vectors - mean
+    centred = centred / np.abs(centred).max()  # or the squares of very large or small values would leave float32
+    return unit_rows(centred)
 
 
 def encode(model: Embedding, base: Embedding, texts: Sequence[str]) -> Array:
-    """Codes for any words or phrases that `base`, the dense embedding that `model` was fitted on, has vectors for."""
+    """The codes (texts, dims) of any words or phrases, also those that were not among the fitted words.
+
+    `model` is a sparse embedding, and `base` the dense one that it was fitted on. A phrase is encoded from the mean
+    of its words' vectors in `base`. A text with no known word gets zeros.
+
+    Here a model of two dimensions is fitted on the first six words, as `lucidvec sparsify` would fit it:
+
+    >>> from tempfile import TemporaryDirectory
+    >>> words = ["heart", "lung", "cardiac", "airway", "aorta", "asthma", "valve"]
+    >>> base = Embedding(words, np.float32([[9, 1], [1, 9], [8, 1], [1, 8], [9, 2], [2, 9], [8, 2]]))
+    >>> with TemporaryDirectory() as folder:
+    ...     save(base, path := Path(folder, "base.txt"))
+    ...     model = fit_embedding("lucid", base.head(6), path, method("lucid").Settings(dims=2), Context(), {})
+    >>> "valve" in model
+    False
+    >>> valve, phrase, unknown = encode(model, base, ["valve", "asthma of the lung", "kidney"])
+    >>> sorted(word for word, _ in model.dimension_words(int(valve.argmax())))
+    ['aorta', 'cardiac', 'heart']
+    >>> sorted(word for word, _ in model.dimension_words(int(phrase.argmax())))
+    ['airway', 'asthma', 'lung']
+    >>> unknown.tolist()
+    [0.0, 0.0]
+    """
     if not (isinstance(model, Embedding) and isinstance(base, Embedding)):
         raise UserError("`encode` takes two embeddings, as `lucidvec.load` gives them. For an array, use SparseCoder.")
     if isinstance(texts, str) or not all(isinstance(text, str) for text in texts):
         raise UserError("`encode` takes a list of words or phrases. For an array of vectors, use SparseCoder.")
     if "input_mean" not in model.weights:
         raise UserError("this embedding has no fitted model. Use a folder that `lucidvec sparsify` or a run stored.")
-    shared = [row for row in base.rows(model.words) if row >= 0]
-    fitted_mean = model.weights["input_mean"]
-    if base.dims != len(fitted_mean) or (
-        len(shared) == len(model)
-        and not np.allclose(dense(base.matrix[shared]).mean(axis=0), fitted_mean, atol=1e-2 * np.abs(fitted_mean).max())
-    ):
+    if not _could_be_base(base, model):
         raise UserError("these are not the dense vectors that the model was fitted on. Give its base.")
-    name, stored = model.metadata["method"], model.metadata["settings"]
-    settings = method(name).Settings.model_validate({k: v for k, v in stored.items() if k not in ("seed", "words")})
+    name = model.metadata["method"]
+    settings = method(name).Settings.model_validate(_method_settings(model))
     return encode_vectors(name, base.mean_vectors(texts), settings, model.weights)
+
+
+def _could_be_base(base: Embedding, model: Embedding) -> bool:
+    """Whether `base` has the width that `model` was fitted on and, if it has all the fitted words, their mean."""
+    fitted_mean = model.weights["input_mean"]
+    if base.dims != len(fitted_mean):
+        return False
+    rows = base.rows(model.words)
+    if (rows < 0).any():
+        return True
+    mean = dense(base.matrix[rows]).mean(axis=0)
+    return bool(np.allclose(mean, fitted_mean, atol=MEAN_TOLERANCE * np.abs(fitted_mean).max()))
+
+
+def _method_settings(model: Embedding) -> dict[str, Any]:
+    """A fitted model's stored settings, without those that `fit_embedding` adds to the method's own."""
+    return {key: value for key, value in model.metadata["settings"].items() if key not in ("seed", "words")}
 
 
 def fit_embedding(
     name: str, base: Embedding, source: Path, settings: MethodSettings, context: Context, groups: Groups
 ) -> Embedding:
+    """Fit a method to all the words of `base`, which was read from `source`, and record how.
+
+    Only a supervised method sees the categories in `groups`.
+    """
     context.words = base.words
     if settings.is_supervised:
-        held_out = is_held_out(base.words)
-        context.groups = [rows[~held_out[rows]] for rows in map(base.rows, groups.values()) if not held_out[rows].all()]
+        context.groups = _training_rows(base, groups)
     codes, weights, health = fit_vectors(name, dense(base.matrix), settings, context)
     say(f"{name}: {health}")
-    inherited = {key: base.metadata[key] for key in ("tokeniser", "collocations") if key in base.metadata}
-    metadata = {"method": name, "supervised": settings.is_supervised, "health": vars(health)} | inherited
+
+    metadata = {"method": name, "supervised": settings.is_supervised, "health": vars(health)}
+    metadata |= {key: base.metadata[key] for key in ("tokeniser", "collocations") if key in base.metadata}
     metadata |= provenance(settings.model_dump() | {"seed": context.seed, "words": len(base)}, [source])
-    codes = np.nan_to_num(codes).astype(np.float32)
-    return Embedding(base.words, sparse.csr_array(codes) if health.zeros > 0.5 else codes, metadata, weights)
+    codes = np.nan_to_num(codes).astype(np.float32)  # a diverged fit is stored too
+    matrix = sparse.csr_array(codes) if health.zeros > MIN_ZEROS_FOR_CSR else codes
+    return Embedding(base.words, matrix, metadata, weights)
+
+
+def _training_rows(base: Embedding, groups: Groups) -> list[Array]:
+    """For each category, the rows of its words that are not held out for scoring. One with none is left out."""
+    held_out = is_held_out(base.words)
+    members = (base.rows(words) for words in groups.values())
+    training = (rows[~held_out[rows]] for rows in members)
+    return [rows for rows in training if len(rows)]
 
 
 def fit_point(
@@ -92,23 +152,27 @@ def fit_point(
     gpu: bool,
     checkpoint: Path,
 ) -> None:
-    """Fit and store one point of a grid. A collapsed fit is stored like any other, and selection passes over it."""
-    resumable = Checkpoint(checkpoint, fingerprint([provenance(settings, [base])["inputs"], settings, words, seed]))
-    groups = {
-        f"{number}/{name}": members
-        for number, path in enumerate(categories)
-        for name, members in read_groups(path).items()
-    }
+    """Fit one point of a grid to the most frequent `words` of `base`, and store it.
+
+    A collapsed fit is stored like any other, and selection passes over it.
+    """
+    base_checksum = provenance(settings, [base])["inputs"]
+    resumable = Checkpoint(checkpoint, fingerprint([base_checksum, settings, words, seed]))
+    groups: Groups = {}
+    for number, path in enumerate(categories):  # numbered, since two files may use one name
+        groups |= {f"{number}/{name}": members for name, members in read_groups(path).items()}
     validated = method(algorithm).Settings.model_validate(settings)
     context = Context(seed, threads, gpu, resumable)
-    save(fit_embedding(algorithm, load(base, words), base, validated, context, groups), out)
+    fitted = fit_embedding(algorithm, load(base, words), base, validated, context, groups)
+    save(fitted, out)
     resumable.discard()
 
 
 def refit(chosen: Path, base: Path, out: Path, seed: int, threads: int, gpu: bool, checkpoint: Path) -> None:
-    """Fit the chosen settings again, from another seed."""
-    metadata = load(chosen).metadata
-    settings = dict(metadata["settings"])
-    words = settings.pop("words")
-    del settings["seed"]
-    fit_point(metadata["method"], base, [], out, settings, words, seed, threads, gpu, checkpoint)
+    """Fit the settings of the `chosen` model again, from another seed."""
+    model = load(chosen)
+    algorithm = model.metadata["method"]
+    words = model.metadata["settings"]["words"]
+    settings = _method_settings(model)
+    del model  # its codes are as large as those about to be fitted
+    fit_point(algorithm, base, [], out, settings, words, seed, threads, gpu, checkpoint)

@@ -6,11 +6,18 @@ import numpy as np
 
 from lucidvec.compute.arrays import Array
 
-MAX_DEAD, MAX_EMPTY, MIN_ZEROS = 0.5, 0.1, 0.3
+# A fit has collapsed past any of these.
+MAX_DEAD = 0.5  # share of the dimensions on which no word is active
+MAX_EMPTY = 0.1  # share of the words with no active dimension
+MIN_ZEROS = 0.3  # share of all values
+
+READOUT_RIDGE = 1e-5  # of the codes' mean variance; dead dimensions would make the least squares singular
 
 
 @dataclass
 class Health:
+    """How sparse and how faithful a fit is, and whether it collapsed."""
+
     zeros: float  # share of all values
     unexplained: float  # share of the vectors' variance that no linear map recovers from the codes
     dead_dimensions: int
@@ -25,10 +32,17 @@ class Health:
 
 
 def examine(codes: Array, vectors: Array, is_sparse: bool) -> Health:
+    """Measure the `codes` (words, dims) that were fitted to `vectors` (words, width).
+
+    Empty words and few zeros count as a collapse only if the method `is_sparse`.
+    """
     if not np.isfinite(codes).all():
-        return Health(0, 1, 0, 0, "it diverged. Lower learning_rate, or keep `scale: unit`")
+        advice = "it diverged. Lower learning_rate, or keep `scale: unit`"
+        return Health(zeros=0, unexplained=1, dead_dimensions=0, empty_words=0, collapse=advice)
     active = codes != 0
-    dead, empty, zeros = ~active.any(axis=0), ~active.any(axis=1), 1 - float(active.mean())
+    dead = ~active.any(axis=0)
+    empty = ~active.any(axis=1)
+    zeros = 1 - float(active.mean())
     collapse = None
     if dead.mean() > MAX_DEAD or (is_sparse and empty.mean() > MAX_EMPTY):
         collapse = (
@@ -41,7 +55,15 @@ def examine(codes: Array, vectors: Array, is_sparse: bool) -> Health:
 
 
 def _unexplained(codes: Array, vectors: Array) -> float:
-    codes, vectors = codes - codes.mean(axis=0), vectors - vectors.mean(axis=0)
-    gram, cross = (codes.T @ codes).astype(np.float64), (codes.T @ vectors).astype(np.float64)
-    readout = np.linalg.solve(gram + (1e-5 * gram.diagonal().mean() + 1e-12) * np.eye(len(gram)), cross)
-    return max(0.0, float(1 - (readout * cross).sum() / np.square(vectors).sum(dtype=np.float64)))
+    """1 − R² of the best linear map W (dims, width) from the centred codes Z to the centred vectors X.
+
+    W = (ZᵀZ + εI)⁻¹ ZᵀX, and R² = trace(Wᵀ ZᵀX) / ‖X‖².
+    """
+    codes = codes - codes.mean(axis=0)
+    vectors = vectors - vectors.mean(axis=0)
+    gram = (codes.T @ codes).astype(np.float64)
+    cross = (codes.T @ vectors).astype(np.float64)
+    ridge = READOUT_RIDGE * gram.diagonal().mean() + 1e-12
+    readout = np.linalg.solve(gram + ridge * np.eye(len(gram)), cross)
+    explained = (readout * cross).sum() / np.square(vectors).sum(dtype=np.float64)
+    return max(0.0, float(1 - explained))

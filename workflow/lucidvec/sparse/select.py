@@ -20,24 +20,30 @@ PAPER_EXAMPLES = (
 
 
 def draw_probes(base: Embedding, terminology: set[str], settings: Probing, seed: int) -> list[str]:
-    """The words whose dimensions are judged: the user's own, or a sample of the terminology."""
+    """The words whose dimensions are judged: the user's own, or a sample of the terminology or else the vocabulary."""
     if settings.probe_words:
         probes = [word for word in settings.probe_words if word in base]
         if not probes:
             raise UserError("none of sparse.selection.probe_words is in the vocabulary. Give others, or none.")
         return probes
     shown = {token for text in PAPER_EXAMPLES for token in base.tokens(text)}
-    pool = sorted((terminology - shown) or set(base.words) - shown)
-    return [pool[i] for i in np.random.default_rng(seed).permutation(len(pool))[: settings.probes]]
+    candidates = sorted((terminology - shown) or (set(base.words) - shown))
+    order = np.random.default_rng(seed).permutation(len(candidates))
+    return [candidates[at] for at in order[: settings.probes]]
 
 
 def coherence(model: Embedding, base: Embedding, probes: list[str], settings: Probing) -> float:
-    """The mean cosine, in the base, among the top words of the probes' strongest dimensions. Missing ones count 0."""
+    """The mean cosine, in the base, among the top words of the probes' strongest dimensions.
+
+    Where a probe has too few active dimensions, or a dimension too few words, the missing pairs count as 0.
+    """
     total = 0.0
     for probe in probes:
         for dimension, value in model.dimensions(probe, settings.top_dimensions):
-            words = [word for word, _ in model.dimension_words(dimension, settings.top_words, np.sign(value))]
-            total += float(np.triu((vectors := unit_rows(base.matrix[base.rows(words)])) @ vectors.T, 1).sum())
+            top = model.dimension_words(dimension, settings.top_words, sign=np.sign(value))
+            vectors = unit_rows(base.matrix[base.rows(word for word, _ in top)])
+            cosines = vectors @ vectors.T
+            total += float(np.triu(cosines, 1).sum())  # each pair once
     pairs = settings.top_words * (settings.top_words - 1) / 2
     return total / (len(probes) * settings.top_dimensions * pairs)
 
@@ -51,17 +57,21 @@ def select_fit(
     settings: Probing,
     seed: int,
 ) -> None:
-    vectors = load(base, len(load(fits[0])))
-    terminology = {word for path in categories for words in read_groups(path).values() for word in words}
-    probes = draw_probes(vectors, terminology, settings, seed)
+    """Store the most coherent of `fits` that did not collapse, with the whole grid's scores in its metadata.
+
+    `points` holds each fit's values of the grid. The probes are drawn from the words of `categories`.
+    """
+    fitted_words = len(load(fits[0]))
+    vectors = load(base, fitted_words)
+    probes = draw_probes(vectors, _words_of(categories), settings, seed)
     grid = []
-    for point, fit in zip(points, map(load, fits), strict=True):
+    for point, path in zip(points, fits, strict=True):
+        fit = load(path)
         health = fit.metadata["health"]
-        grid.append(
-            {"point": point, "coherence": None if health["collapse"] else coherence(fit, vectors, probes, settings)}
-            | health
-        )
+        score = None if health["collapse"] else coherence(fit, vectors, probes, settings)
+        grid.append({"point": point, "coherence": score} | health)
         say(str(grid[-1]))
+
     usable = [at for at, row in enumerate(grid) if not row["collapse"]]
     if not usable:
         causes = "; ".join(f"at {row['point'] or 'its settings'}, {row['collapse']}" for row in grid)
@@ -72,3 +82,11 @@ def select_fit(
     chosen = load(fits[best])
     chosen.metadata["grid"] = [row | {"selected": at == best} for at, row in enumerate(grid)]
     save(chosen, out)
+
+
+def _words_of(categories: list[Path]) -> set[str]:
+    """All the words of the categories in these files."""
+    words: set[str] = set()
+    for path in categories:
+        words.update(*read_groups(path).values())
+    return words

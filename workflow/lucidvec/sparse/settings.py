@@ -8,12 +8,12 @@ from pydantic import ConfigDict, Field, field_validator
 
 from lucidvec.settings import Name, Settings
 
-WORDS = 20_000
+WORDS = 20_000  # as in paper 1, section 4.2
 MAX_GRID_POINTS = 1000
 
 
 class MethodEntry(Settings):
-    """Any other key is a setting of the method."""
+    """One entry of `sparse.methods`. Any other key is a setting of the method."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -25,16 +25,26 @@ class MethodEntry(Settings):
     @field_validator("grid")
     @classmethod
     def _within_limit(cls, grid: dict[str, list[Any]]) -> dict[str, list[Any]]:
-        if (count := prod(map(len, grid.values()))) > MAX_GRID_POINTS:
+        """Refuse a grid of too many points, before any is listed."""
+        count = prod(map(len, grid.values()))
+        if count > MAX_GRID_POINTS:
             raise ValueError(f"{count:,} points are past the limit of {MAX_GRID_POINTS:,}. Try fewer values.")
         return grid
 
     def points(self) -> list[dict[str, Any]]:
-        varied = sorted(self.grid)
-        return [dict(zip(varied, values, strict=True)) for values in product(*(self.grid[key] for key in varied))]
+        """Every combination of the grid's values. An empty grid has one point, which sets nothing.
+
+        >>> MethodEntry(grid={"psl": [0.2, 0.3], "noise": [0.2]}).points()
+        [{'noise': 0.2, 'psl': 0.2}, {'noise': 0.2, 'psl': 0.3}]
+        """
+        keys = sorted(self.grid)
+        combinations = product(*(self.grid[key] for key in keys))
+        return [dict(zip(keys, values, strict=True)) for values in combinations]
 
 
 class Probing(Settings):
+    """The coherence task that chooses a grid point."""
+
     probes: int = Field(100, ge=1, description="Probe words to draw from the category sets, labels unused.")
     probe_words: list[str] = Field([], description="Your own probe words, in place of drawn ones.")
     top_dimensions: int = Field(2, ge=1, description="Strongest dimensions taken of each probe.")
@@ -42,6 +52,8 @@ class Probing(Settings):
 
 
 class SparseSection(Settings):
+    """Which sparse methods are fitted on which dense models."""
+
     methods: dict[Name, MethodEntry] = Field({}, description="The sparse methods, by name.")
     bases: list[Name] | None = Field(None, description="Dense models to fit on; by default all.")
     words: int = Field(WORDS, ge=2, description="Most frequent words that are fitted, and scored for interpretability.")

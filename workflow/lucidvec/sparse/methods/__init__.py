@@ -1,4 +1,4 @@
-"""The registry. A method is one module with `Settings`, `fit` and `encode`, as `base.Method` describes."""
+"""The registry. A method is a module or package with `Settings`, `fit` and `encode`, as `base.Method` describes."""
 
 from importlib import import_module
 from typing import cast
@@ -11,10 +11,12 @@ DEFAULT = "lucid"
 
 
 def resolve(name: str) -> str:
+    """The name in `METHODS` that a name stands for: itself, or for "default" the recommended method."""
     if name not in [*METHODS, "default"]:
         raise UserError(f"unknown sparse method '{name}'. {suggest(name, [*METHODS, 'default'])}")
     return DEFAULT if name == "default" else name
 
 
 def method(name: str) -> Method:
+    """The module of a method, imported on first use."""
     return cast(Method, import_module(f"{__name__}.{resolve(name)}"))

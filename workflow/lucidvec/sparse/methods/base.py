@@ -13,17 +13,21 @@ Weights = dict[str, Array]
 
 
 class MethodSettings(Settings):
+    """The settings that every method has. Its class variables tell the rest of lucidvec what kind it is."""
+
     dims: int = Field(1000, ge=2, le=20_000, description="Sparse dimensions.")
     active: int | None = Field(None, ge=1, description="Active dimensions per word, in place of a coefficient.")
     scale: Literal["unit", "none"] = Field("unit", description="`unit` centres the vectors and gives them length one.")
 
     is_sparse: ClassVar[bool] = True  # false where few zeros are no sign of a failed fit
     is_supervised: ClassVar[bool] = False  # sees the categories of half the words, so is scored on the rest
-    wants_gpu: ClassVar[bool] = False
+    wants_gpu: ClassVar[bool] = False  # whether its jobs ask for one by default
 
 
 @dataclass
 class Context:
+    """What a fit may use besides the vectors and its settings."""
+
     seed: int = 1
     threads: int = 1
     gpu: bool = False  # whether the job may use one, if there is one
@@ -33,12 +37,15 @@ class Context:
 
 
 class Method(Protocol):
-    """Import heavy libraries inside the functions: the config is validated by importing every method."""
+    """What a method's module provides.
+
+    Import torch, numba and scikit-learn inside the functions: the config is validated by importing every method.
+    """
 
     Settings: type[MethodSettings]
 
     def fit(self, vectors: Array, settings: Any, context: Context) -> tuple[Array, Weights]:
-        """The words' codes, and the arrays that `encode` needs."""
+        """Fit `vectors` (words, width). Returns their codes (words, dims), and the arrays that `encode` needs."""
 
     def encode(self, vectors: Array, settings: Any, weights: Weights) -> Array:
-        """The codes of any vectors, scaled as the fitted ones were."""
+        """The codes (rows, dims) of any `vectors` (rows, width), which come scaled as the fitted ones did."""

@@ -9,4 +9,6 @@ __all__ = ["Settings", "encode", "fit"]
 
 
 class Settings(spowv.Settings):
+    """The settings of SPOWV."""
+
     is_nonnegative: ClassVar[bool] = True

@@ -1,5 +1,6 @@
 """SPOWV (Faruqui et al. 2015): paper 1's equation 1, solved, with signed codes."""
 
+import math
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -9,8 +10,12 @@ from lucidvec.compute.arrays import Array
 from lucidvec.errors import optional_import
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 
+SPAMS_BATCH_WORDS = 512
+
 
 class Settings(MethodSettings):
+    """The settings of SPOWV."""
+
     penalty: float = Field(0.05, alias="lambda", gt=0, description="λ in ½‖x − aD‖² + λ‖a‖₁: half the paper's.")
     tau: float = Field(0, ge=0, description="The paper's penalty on the atoms, per word; 0 bounds their length.")
     epochs: int = Field(3, ge=1, description="Passes over the words.")
@@ -20,54 +25,65 @@ class Settings(MethodSettings):
 
     @model_validator(mode="after")
     def _spams_is_plain(self) -> Self:
+        """Refuse the settings that only our own solver has."""
         if self.backend == "spams" and (self.tau or self.active):
             raise ValueError("`tau` and `active` need `backend: torch`.")
         return self
 
 
 def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
+    """Learn a dictionary for `vectors` (words, width).
+
+    The weights are its `atoms` (dims, width) and the `penalty` λ, which `active` may have moved from its setting.
+    """
     if settings.backend == "spams":
         return _fit_with_spams(vectors, settings, context)
-    from lucidvec.sparse import tensors
-    from lucidvec.sparse.methods.spowv import lasso
+    from lucidvec.sparse.methods.spowv.lasso import learn_dictionary
+    from lucidvec.sparse.tensors import to_array, to_device
 
-    options = settings.model_dump(include={"epochs", "tau", "active"})
-    codes, model = lasso.learn(
-        *tensors.start(vectors, context),
+    words, generator = to_device(vectors, context)
+    codes, lasso = learn_dictionary(
+        words,
+        generator,
         settings.dims,
         settings.penalty,
+        epochs=settings.epochs,
         nonnegative=settings.is_nonnegative,
-        **options,
+        tau=settings.tau,
+        active=settings.active,
     )
-    return tensors.to_array(codes), {"atoms": tensors.to_array(model.atoms), "penalty": np.array(model.penalty)}
+    return to_array(codes), {"atoms": to_array(lasso.atoms), "penalty": np.array(lasso.penalty)}
 
 
 def encode(vectors: Array, settings: Settings, weights: Weights) -> Array:
+    """The lasso's codes (rows, dims) for `vectors` (rows, width), by our solver whichever backend fitted the atoms."""
     import torch
 
     from lucidvec.sparse.methods.spowv.lasso import Lasso
 
-    model = Lasso(torch.tensor(weights["atoms"]), float(weights["penalty"]), settings.is_nonnegative)
-    return model.encode(torch.tensor(vectors)).numpy()
+    lasso = Lasso(torch.tensor(weights["atoms"]), float(weights["penalty"]), settings.is_nonnegative)
+    return lasso.encode(torch.tensor(vectors)).numpy()
 
 
 def _fit_with_spams(vectors: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
+    """The same as `fit`, by SPAMS, which takes words and atoms as the columns of Fortran arrays."""
     spams = optional_import("spams")
-    columns, batch = np.asfortranarray(vectors.T), min(512, len(vectors))
-    shared = {"lambda1": settings.penalty, "numThreads": context.threads}
-    start = vectors[
-        np.random.default_rng(context.seed).choice(len(vectors), settings.dims, replace=settings.dims > len(vectors))
-    ]
-    steps = settings.epochs * -(-len(vectors) // batch)
+    count = len(vectors)
+    columns = np.asfortranarray(vectors.T)
+    first_atoms = np.random.default_rng(context.seed).choice(count, settings.dims, replace=settings.dims > count)
+    batch = min(SPAMS_BATCH_WORDS, count)
     atoms = spams.trainDL(
         columns,
-        D=np.asfortranarray(start.T),
+        D=np.asfortranarray(vectors[first_atoms].T),
         K=settings.dims,
-        iter=steps,
+        iter=settings.epochs * math.ceil(count / batch),
         batchsize=batch,
+        lambda1=settings.penalty,
         posAlpha=settings.is_nonnegative,
+        numThreads=context.threads,
         verbose=False,
-        **shared,
     )
-    codes = spams.lasso(columns, D=atoms, pos=settings.is_nonnegative, **shared)
+    codes = spams.lasso(
+        columns, D=atoms, lambda1=settings.penalty, pos=settings.is_nonnegative, numThreads=context.threads
+    )
     return codes.T.toarray(), {"atoms": np.ascontiguousarray(atoms.T), "penalty": np.array(settings.penalty)}
