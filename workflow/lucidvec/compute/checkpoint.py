@@ -16,26 +16,35 @@ SECONDS_BETWEEN_SAVES = 300.0
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """With no path nothing is saved. `identity` stands for the settings and inputs that the state belongs to."""
+    """A file from which a loop over steps resumes. With no path nothing is saved.
+
+    `identity` stands for the settings and inputs that the state belongs to. A file with another is ignored.
+    """
 
     path: Path | None = None
     identity: str = ""
 
     def steps(self, count: int, state: Sequence[Array], label: str) -> Iterator[int]:
-        """The steps still to take. `state` is restored in place, and must be updated in place."""
-        saved = time.monotonic()
-        for step in track(range(self._restore(state), count), label):
+        """Yield those of `count` steps that are still to take, and save `state` between them now and then.
+
+        The arrays of `state` are restored in place, and must be updated in place. `label` names the progress bar.
+        """
+        last_saved = time.monotonic()
+        done = self._restore(state)
+        for step in track(range(done, count), label):
             yield step
-            if self.path and time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
+            if self.path and time.monotonic() - last_saved >= SECONDS_BETWEEN_SAVES:
                 with atomic(self.path) as draft, draft.open("wb") as stream:
                     np.savez(stream, *state, identity=self.identity, done=step + 1)
-                saved = time.monotonic()
+                last_saved = time.monotonic()
 
     def discard(self) -> None:
+        """Delete the file, once the result is stored."""
         if self.path:
             self.path.unlink(missing_ok=True)
 
     def _restore(self, state: Sequence[Array]) -> int:
+        """Copy any saved arrays into `state`, and return the number of steps that they had been through."""
         if not (self.path and self.path.exists()):
             return 0
         with np.load(self.path) as saved:

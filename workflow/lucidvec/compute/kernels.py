@@ -4,6 +4,7 @@ A `Lanes` value is 16 floats in registers: one with AVX-512, two with AVX2, four
 an inner loop is vectorised by construction. Rows must be padded to a multiple of `LANES`; nothing is checked.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -12,18 +13,24 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import models, register_jitable, register_model
+from numba.extending import intrinsic, models, register_jitable, register_model
 
 from lucidvec.compute.arrays import Array
 from lucidvec.compute.code import code_checksum
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 LANES = 16
-_FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
+CACHE_LINE_BYTES = 64
+FLOAT_BYTES = 4
+
+# LLVM's types
+_INT32 = ir.IntType(32)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(_INT32, LANES)
 
 
 def kernel(function: Function) -> Function:
-    """Compile once per processor type, and run without the interpreter lock.
+    """Compile a function with numba, once per processor type, to run without the interpreter lock.
 
     numba caches beside the source, or in the user's cache folder if the install is read-only. It watches only the
     function's own file, so the cache is named by a checksum of all the code that the function uses.
@@ -37,76 +44,138 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
-@register_jitable  # type: ignore[untyped-decorator]
+def also_in_kernels(function: Function) -> Function:
+    """Let kernels call a function, which stays plain Python for every other caller."""
+    return cast(Function, register_jitable(function))
+
+
+@also_in_kernels
 def padded_rows(count: int, dims: int) -> Array:
-    """Zeros, with each row starting on a cache line: a load across two costs double. Kernels may call this too."""
-    width = -(-dims // LANES) * LANES
+    """Zeros (count, width) in float32, where `width` is `dims` rounded up to a multiple of `LANES`.
+
+    Each row starts on a cache line, since a load across two costs double.
+    """
+    width = math.ceil(dims / LANES) * LANES
     memory = np.zeros(count * width + LANES, np.float32)
-    start = (64 - np.int64(memory.ctypes.data) % 64) // 4
+    bytes_past_line = np.int64(memory.ctypes.data) % CACHE_LINE_BYTES
+    start = (CACHE_LINE_BYTES - bytes_past_line) // FLOAT_BYTES
     return memory[start : start + count * width].reshape(count, width)
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
-    pass
+    """numba's type for `LANES` floats in registers."""
 
 
 _LANES = _Lanes("Lanes")
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
 
 
-def _operation(result: Any, emit: Callable[..., Any]) -> Callable[..., Any]:
-    """A function for kernels, from what it emits given the builder and its arguments."""
+def _operation(returns: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Turn a function that emits LLVM code into an operation for kernels, with a result of numba's type `returns`.
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        typed = zip(signature.args[0], cgutils.unpack_tuple(builder, arguments[0]), strict=True)
-        values = [context.make_array(t)(context, builder, v) if isinstance(t, types.Array) else v for t, v in typed]
-        value = emit(builder, *values)
-        return context.get_dummy_value() if result == types.none else value
+    The function is given LLVM's builder first. Kernels call the operation without that argument.
+    """
 
-    def typer(_: Any, *arguments: Any) -> Any:
-        return result(types.StarArgTuple.from_types(arguments)), generate
+    def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+            arguments = []
+            for kind, value in zip(signature.args[0], cgutils.unpack_tuple(builder, packed[0]), strict=True):
+                is_array = isinstance(kind, types.Array)
+                arguments.append(context.make_array(kind)(context, builder, value) if is_array else value)
+            result = emit(builder, *arguments)
+            return context.get_dummy_value() if returns == types.none else result
 
-    return cast(Callable[..., Any], numba.extending.intrinsic(typer))
+        def typer(_: Any, *argument_types: Any) -> Any:
+            return returns(types.StarArgTuple.from_types(argument_types)), generate
+
+        return cast(Callable[..., Any], intrinsic(typer))
+
+    return decorate
 
 
 def _address(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """A pointer to `matrix[row, column : column + LANES]`, for a C-contiguous matrix of float32."""
     width = builder.extract_value(matrix.shape, 1)
-    offset = builder.add(builder.mul(builder.zext(row, width.type), width), builder.zext(column, width.type))
+    row_start = builder.mul(builder.zext(row, width.type), width)
+    offset = builder.add(row_start, builder.zext(column, width.type))
     return builder.bitcast(builder.gep(matrix.data, [offset]), _FLOATS.as_pointer())
 
 
-def _splat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_FLOATS(None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _INTEGERS(None))
+@_operation(returns=_LANES)
+def load(builder: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Read `matrix[row, column : column + LANES]`."""
+    return builder.load(_address(builder, matrix, row, column), align=FLOAT_BYTES)
 
 
-def _total(builder: Any, lanes: Any) -> Any:
-    kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _FLOATS])
-    reduce = cgutils.get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{LANES}f32")
+@_operation(returns=types.none)
+def store(builder: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> None:
+    """Write `matrix[row, column : column + LANES]`."""
+    builder.store(lanes, _address(builder, matrix, row, column), align=FLOAT_BYTES)
+
+
+@_operation(returns=types.none)
+def prefetch(builder: Any, matrix: Any, row: Any, column: Any) -> None:
+    """Start to fetch `matrix[row, column : column + LANES]` into the cache, since it will soon be written."""
+    address = _address(builder, matrix, row, column)
+    signature = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    for_writing = _INT32(1)
+    in_all_caches = _INT32(3)
+    as_data = _INT32(1)
+    builder.call(function, [address, for_writing, in_all_caches, as_data])
+
+
+@_operation(returns=_LANES)
+def zeros(builder: Any) -> Any:
+    """Zero in every lane."""
+    return _FLOATS(None)
+
+
+@_operation(returns=_LANES)
+def splat(builder: Any, value: Any) -> Any:
+    """One float32 in every lane."""
+    in_first_lane = builder.insert_element(_FLOATS(None), value, _INT32(0))
+    return builder.shuffle_vector(in_first_lane, in_first_lane, _INTEGERS(None))
+
+
+@_operation(returns=_LANES)
+def add(builder: Any, x: Any, y: Any) -> Any:
+    """x + y in each lane."""
+    return builder.fadd(x, y, flags=["fast"])
+
+
+@_operation(returns=_LANES)
+def times(builder: Any, x: Any, y: Any) -> Any:
+    """x * y in each lane."""
+    return builder.fmul(x, y, flags=["fast"])
+
+
+@_operation(returns=_LANES)
+def fma(builder: Any, x: Any, y: Any, z: Any) -> Any:
+    """x * y + z in each lane, fused where the processor can."""
+    return builder.fadd(builder.fmul(x, y, flags=["fast"]), z, flags=["fast"])
+
+
+@_operation(returns=_LANES)
+def larger(builder: Any, x: Any, y: Any) -> Any:
+    """The larger of x and y in each lane."""
+    return builder.select(builder.fcmp_ordered(">", x, y), x, y)
+
+
+@_operation(returns=types.float32)
+def total(builder: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
+    signature = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _FLOATS])
+    reduce = cgutils.get_or_insert_function(builder.module, signature, f"llvm.vector.reduce.fadd.v{LANES}f32")
     return builder.call(reduce, [ir.FloatType()(0), lanes], fastmath=["fast"])
 
 
-def _prefetch(builder: Any, *place: Any) -> None:
-    address, flag = _address(builder, *place), ir.IntType(32)
-    kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-    builder.call(
-        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, flag(1), flag(3), flag(1)]
-    )
+@_operation(returns=_LANES)
+def rough_rsqrt(builder: Any, x: Any) -> Any:
+    """1 / √x in each lane, within 3.5%.
 
-
-def _rough_rsqrt(builder: Any, lanes: Any) -> Any:
-    halved = builder.lshr(builder.bitcast(lanes, _INTEGERS), _INTEGERS([1] * LANES))
+    This is the "fast inverse square root" without its Newton step. A float's bits, read as an integer, are nearly
+    linear in its logarithm, so halving them and subtracting from a constant takes the power −½.
+    """
+    halved = builder.lshr(builder.bitcast(x, _INTEGERS), _INTEGERS([1] * LANES))
     return builder.bitcast(builder.sub(_INTEGERS([0x5F37642F] * LANES), halved), _FLOATS)
-
-
-load = _operation(_LANES, lambda b, *place: b.load(_address(b, *place), align=4))  # (matrix, row, column)
-store = _operation(types.none, lambda b, m, row, column, x: b.store(x, _address(b, m, row, column), align=4))
-prefetch = _operation(types.none, _prefetch)  # (matrix, row, column), which will soon be written
-zeros = _operation(_LANES, lambda _: _FLOATS(None))
-splat = _operation(_LANES, _splat)  # of a float32
-add = _operation(_LANES, lambda b, x, y: b.fadd(x, y, flags=["fast"]))
-times = _operation(_LANES, lambda b, x, y: b.fmul(x, y, flags=["fast"]))
-fma = _operation(_LANES, lambda b, x, y, z: b.fadd(b.fmul(x, y, flags=["fast"]), z, flags=["fast"]))  # x * y + z
-larger = _operation(_LANES, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
-total = _operation(types.float32, _total)
-rough_rsqrt = _operation(_LANES, _rough_rsqrt)  # 1 / sqrt within 3.5%, by halving the exponent

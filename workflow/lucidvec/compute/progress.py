@@ -10,19 +10,23 @@ SECONDS_BETWEEN_LINES = 10
 
 
 def say(message: str) -> None:
+    """Print a note on standard error, which leaves standard output to the results."""
     print(message, file=sys.stderr, flush=True)
 
 
 def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+    """Yield the items, and show how many are done. `total` is for items that have no length."""
     total = len(items) if isinstance(items, Sized) else total
     if sys.stderr.isatty():
         from tqdm import tqdm
 
         yield from tqdm(items, desc=label, total=total, leave=False, delay=0.5)
         return
-    start = last = time.monotonic()
+    of_total = f" of {total:,}" if total else ""
+    start = last_line = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        if (now := time.monotonic()) - last >= SECONDS_BETWEEN_LINES:
-            last = now
-            say(f"{label}: {done:,}{f' of {total:,}' if total else ''} after {now - start:.0f} s")
+        now = time.monotonic()
+        if now - last_line >= SECONDS_BETWEEN_LINES:
+            last_line = now
+            say(f"{label}: {done:,}{of_total} after {now - start:.0f} s")

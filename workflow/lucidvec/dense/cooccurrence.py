@@ -1,9 +1,11 @@
 """GloVe's counts, 1/distance within a sentence, counted and kept on disk.
 
-Word ids fall into BLOCKS classes by their remainder, and a pair lies on the diagonal given by the difference of
-its classes. The blocks of one diagonal share no word, so threads can train on them without shared writes.
+Word ids fall into BLOCKS blocks by their remainder, and a pair (row, column) lies on the diagonal
+(column − row) mod BLOCKS. On one diagonal, the pairs of two blocks share no row and no column, so threads can train
+on them without shared writes. `size` is the number of words in the vocabulary.
 """
 
+import os
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -11,46 +13,63 @@ from pathlib import Path
 import numpy as np
 
 from lucidvec.compute.arrays import Array
-from lucidvec.compute.kernels import kernel
+from lucidvec.compute.kernels import also_in_kernels, kernel
 from lucidvec.compute.progress import say, track
 from lucidvec.dense.vocabulary import END, Vocabulary
 from lucidvec.errors import UserError
 
 BLOCKS = 128
-PAIR = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f4")])
-ENTRY = np.dtype([("column", "<i4"), ("count", "<f4")])
-# A sixth of the memory for a chunk's tokens and their index, and a fifth for pairs on their way to disk.
-TOKENS_PER_MB, PAIRS_PER_MB = 20_000, 16_000
+PAIR = np.dtype([("row", "<i4"), ("column", "<i4"), ("count", "<f4")])  # in partial counts
+ENTRY = np.dtype([("column", "<i4"), ("count", "<f4")])  # in merged counts, which are in order of row
+TOKENS_PER_MB = 20_000  # a sixth of the memory, for a chunk's tokens and their index
+PAIRS_PER_MB = 16_000  # a fifth of it, for pairs on their way to disk
+PAIRS_PER_READ = 2**20
+
+
+@also_in_kernels
+def block_words(size: int) -> int:
+    """A bound on the number of words in a block, and so on the pairs that one row has on one diagonal."""
+    return size // BLOCKS + 1
 
 
 def count_shard(ids: Path, vocabulary: Path, out: Path, window: int, memory_mb: int) -> None:
-    """Append partial counts to a file per diagonal. Counts are symmetric, so only row <= column is written."""
+    """Count the pairs of one shard into a folder with a file per diagonal, in which a pair may repeat.
+
+    Counts are symmetric, so only those with row <= column are written.
+    """
     size = len(Vocabulary.read(vocabulary).words)
-    capacity = max(PAIRS_PER_MB * memory_mb // BLOCKS, 2 * (size // BLOCKS + 1))
-    pairs, filled = np.empty((BLOCKS, capacity), PAIR), np.zeros(BLOCKS, np.int64)
+    capacity = max(PAIRS_PER_MB * memory_mb // BLOCKS, 2 * block_words(size))
+    pairs = np.empty((BLOCKS, capacity), PAIR)
+    filled = np.zeros(BLOCKS, np.int64)
     out.mkdir()
     for diagonal in range(BLOCKS):
         (out / str(diagonal)).touch()
     for tokens in track(_whole_sentences(ids, TOKENS_PER_MB * memory_mb), "chunks counted"):
         starts, positions = _positions_by_word(tokens, size)
-        word = 0
-        while word < size:
-            word = _count_rows(tokens, starts, positions, word, window, pairs, filled)
+        next_row = 0
+        while next_row < size:
+            next_row = _count_rows(tokens, starts, positions, next_row, window, pairs, filled)
             for diagonal, count in enumerate(filled):
                 with (out / str(diagonal)).open("ab") as stream:
                     stream.write(pairs[diagonal, :count].data)
 
 
 def _whole_sentences(ids: Path, count: int) -> Iterator[Array]:
+    """A file's ids in chunks of at most `count`. A chunk ends with a sentence, unless one sentence fills it."""
     with ids.open("rb") as stream:
         while len(tokens := np.fromfile(stream, np.int32, count)):
             unfinished = int(np.argmax(tokens[::-1] == END))
-            stream.seek(-4 * unfinished, 1)
+            stream.seek(-unfinished * tokens.itemsize, os.SEEK_CUR)
             yield tokens[: len(tokens) - unfinished]
 
 
 @kernel
 def _positions_by_word(tokens: Array, size: int) -> tuple[Array, Array]:
+    """Index `tokens` by a counting sort: word w occurs at `positions[starts[w] : starts[w + 1]]`.
+
+    Returns `starts` (size + 1,) and `positions`.
+    """
+    # Counted two places on, so that `starts[w + 1]` is first the start of w, and after the filling its end.
     starts = np.zeros(size + 2, np.int64)
     for word in tokens:
         starts[word + 2] += word != END
@@ -67,97 +86,135 @@ def _positions_by_word(tokens: Array, size: int) -> tuple[Array, Array]:
 def _count_rows(
     tokens: Array, starts: Array, positions: Array, first: int, window: int, pairs: Array, filled: Array
 ) -> int:
-    """Sum one word's row at a time, with no hashing, until `pairs` may be full. Returns the next word."""
+    """Count the rows from `first` on, until another might not fit in `pairs`. Returns the next row to count.
+
+    `pairs` (BLOCKS, capacity) takes each diagonal's pairs, and `filled` (BLOCKS,) their numbers. One row at a time
+    is summed in a dense array, which needs no hashing.
+    """
     size = len(starts) - 1
-    sums, seen = np.zeros(size, np.float64), np.empty(size + 1, np.int32)
+    sums = np.zeros(size, np.float64)
+    columns = np.empty(size + 1, np.int32)  # those whose sums are not zero
     weights = 1 / np.arange(1, window + 1)
     filled[:] = 0
     for row in range(first, size):
-        if filled.max() + size // BLOCKS + 1 > pairs.shape[1]:
+        if filled.max() + block_words(size) > pairs.shape[1]:
             return row
         distinct = 0
         for position in positions[starts[row] : starts[row + 1]]:
             for direction in (-1, 1):
-                for distance in range(window):
-                    at = np.int64(position) + direction * (distance + 1)
+                for between in range(window):
+                    at = np.int64(position) + direction * (between + 1)
                     if at < 0 or at == len(tokens) or tokens[at] == END:
                         break
-                    seen[distinct] = column = tokens[at]
+                    column = tokens[at]
+                    # Every column is written, and a new one kept by moving on: a branch could not be predicted.
+                    columns[distinct] = column
                     distinct += sums[column] == 0
-                    sums[column] += weights[distance]
-        for column in seen[:distinct]:
+                    sums[column] += weights[between]
+        for column in columns[:distinct]:
             if column >= row:
                 diagonal = (column - row) % BLOCKS
                 pair = pairs[diagonal, filled[diagonal]]
-                pair.row, pair.column, pair.count = row, column, sums[column]
+                pair.row = row
+                pair.column = column
+                pair.count = sums[column]
                 filled[diagonal] += 1
             sums[column] = 0
     return size
 
 
 def merge_counts(parts: list[Path], vocabulary: Path, out: Path, memory_mb: int) -> None:
-    """Sum the partial counts into a CSR matrix per diagonal, stored end to end."""
-    size, stored = len(Vocabulary.read(vocabulary).words), 0
+    """Sum the shards' partial counts into a CSR matrix per diagonal, stored end to end for `open_counts`."""
+    size = len(Vocabulary.read(vocabulary).words)
+    capacity = PAIRS_PER_MB * memory_mb // 2
+    stored = 0
     out.mkdir()
     with (out / "entries").open("wb") as entries, (out / "starts").open("wb") as starts:
         for diagonal in track(range(BLOCKS), "diagonals merged"):
-            ends = np.zeros(size + 1, np.int64)
-            for rows in _row_ranges(parts, diagonal, size, PAIRS_PER_MB * memory_mb // 2):
-                pieces = [_within(piece, rows.start, rows.stop) for piece in _pieces(parts, diagonal)]
-                entries.write(_sum_rows(np.concatenate([np.empty(0, PAIR), *pieces]), size, ends).data)
-            starts.write((stored + ends.cumsum()).data)
-            stored += int(ends.sum())
+            lengths = np.zeros(size + 1, np.int64)  # of each row, after a zero
+            for rows in _row_ranges(parts, diagonal, size, capacity):
+                pieces = [_within(piece, rows) for piece in _read_diagonal(parts, diagonal)]
+                pairs = np.concatenate([np.empty(0, PAIR), *pieces])
+                entries.write(_sum_rows(pairs, size, lengths).data)
+                del pieces, pairs  # before the next range is read
+            starts.write((stored + lengths.cumsum()).data)
+            stored += int(lengths.sum())
     if not stored:
         raise UserError("the corpus is too small: no sentence holds two of its words. Add text, or lower min_count.")
     say(f"{stored:,} pairs")
 
 
-def _pieces(parts: list[Path], diagonal: int) -> Iterator[Array]:
-    """A diagonal's pairs: those written for it, and the mirror images of those written for its opposite."""
+def _opposite(diagonal: int) -> int:
+    """The diagonal of the pairs that are this one's, transposed."""
+    return -diagonal % BLOCKS
+
+
+def _read_diagonal(parts: list[Path], diagonal: int) -> Iterator[Array]:
+    """A diagonal's pairs, in pieces: those written for it, and the transposes of those written for its opposite."""
     for part in parts:
-        for mirrored, name in enumerate((diagonal, -diagonal % BLOCKS)):
-            with (part / str(name)).open("rb") as stream:
-                while len(piece := np.fromfile(stream, PAIR, 2**20)):
-                    if mirrored:
-                        piece = piece if diagonal else piece[piece["row"] != piece["column"]]
-                        piece["row"], piece["column"] = piece["column"].copy(), piece["row"].copy()
-                    yield piece
+        yield from _read_pairs(part / str(diagonal))
+        for piece in _read_pairs(part / str(_opposite(diagonal))):
+            if diagonal == 0:  # a word paired with itself is its own transpose, and was read above
+                piece = piece[piece["row"] != piece["column"]]
+            piece["row"], piece["column"] = piece["column"].copy(), piece["row"].copy()
+            yield piece
+
+
+def _read_pairs(path: Path) -> Iterator[Array]:
+    """The pairs of one file, in pieces."""
+    with path.open("rb") as stream:
+        while len(piece := np.fromfile(stream, PAIR, PAIRS_PER_READ)):
+            yield piece
 
 
 def _row_ranges(parts: list[Path], diagonal: int, size: int, capacity: int) -> list[range]:
-    files = [part / str(name) for part in parts for name in (diagonal, -diagonal % BLOCKS)]
+    """Cut the rows into ranges that each have about `capacity` pairs on this diagonal, or fewer."""
+    files = [part / str(name) for part in parts for name in (diagonal, _opposite(diagonal))]
     if sum(file.stat().st_size for file in files) <= capacity * PAIR.itemsize:
         return [range(size)]
-    loads = np.cumsum(sum(np.bincount(piece["row"], minlength=size) for piece in _pieces(parts, diagonal)))
-    cuts = [0, *np.searchsorted(loads, np.arange(capacity, loads[-1], capacity)).tolist(), size]
-    return [range(start, stop) for start, stop in pairwise(cuts)]
+    pairs_by_row = sum(np.bincount(piece["row"], minlength=size) for piece in _read_diagonal(parts, diagonal))
+    running_total = np.cumsum(pairs_by_row)
+    cuts = np.searchsorted(running_total, np.arange(capacity, running_total[-1], capacity))
+    return [range(start, stop) for start, stop in pairwise([0, *cuts.tolist(), size])]
 
 
-def _within(piece: Array, start: int, stop: int) -> Array:
-    inside = (piece["row"] >= start) & (piece["row"] < stop)
-    return piece if inside.all() else piece[inside]
+def _within(pairs: Array, rows: range) -> Array:
+    """The pairs that are in these rows."""
+    inside = (pairs["row"] >= rows.start) & (pairs["row"] < rows.stop)
+    return pairs if inside.all() else pairs[inside]
 
 
 @kernel
 def _sum_rows(pairs: Array, size: int, lengths: Array) -> Array:
-    """Entries in order of row, duplicates summed. Each row's length goes into `lengths[row + 1]`."""
+    """The entries for `pairs` of one diagonal, in order of row and with repeats summed.
+
+    Each row's number of entries is added to `lengths[row + 1]`.
+    """
     starts, order = _positions_by_word(pairs["row"].copy(), size)
-    entries, places = np.empty(len(pairs), ENTRY), np.full(size // BLOCKS + 1, -1)
+    entries = np.empty(len(pairs), ENTRY)
+    # A row's columns on a diagonal are all in one block. For each word of that block, its latest entry:
+    latest = np.full(block_words(size), -1)
     count = 0
     for row in range(size):
-        first = count
+        row_start = count
         for at in order[starts[row] : starts[row + 1]]:
             column = pairs[at].column
-            if places[column // BLOCKS] < first:
-                entries[count].column, entries[count].count = column, 0
-                places[column // BLOCKS] = count
+            within_block = column // BLOCKS
+            if latest[within_block] < row_start:
+                entries[count].column = column
+                entries[count].count = 0
+                latest[within_block] = count
                 count += 1
-            entries[places[column // BLOCKS]].count += pairs[at].count
-        lengths[row + 1] += count - first
+            entries[latest[within_block]].count += pairs[at].count
+        lengths[row + 1] += count - row_start
     return entries[:count]
 
 
 def open_counts(path: Path) -> tuple[Array, Array]:
-    """For each diagonal the start of each row's entries, and the entries; both mapped from disk."""
+    """Map merged counts from disk. Returns `starts` (BLOCKS, size + 1) and `entries`.
+
+    Row r has `entries[starts[d, r] : starts[d, r + 1]]` on diagonal d.
+    """
     starts = np.asarray(np.memmap(path / "starts", np.int64, "r")).reshape(BLOCKS, -1)
-    return starts, np.asarray(np.memmap(path / "entries", ENTRY, "r"))
+    entries = np.asarray(np.memmap(path / "entries", ENTRY, "r"))
+    return starts, entries

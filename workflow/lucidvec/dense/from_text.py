@@ -11,7 +11,7 @@ from lucidvec.dense.settings import Glove, Skipgram
 from lucidvec.dense.train import train_model
 from lucidvec.dense.vocabulary import build_vocabulary, encode_shard
 from lucidvec.embedding.tokenise import Tokeniser
-from lucidvec.errors import UserError
+from lucidvec.errors import UserError, optional_import
 from lucidvec.io.files import only_file, read_lines
 
 MEMORY_MB = 2000
@@ -20,27 +20,42 @@ MEMORY_MB = 2000
 def train_from_text(
     corpus: Path, out: Path, settings: Skipgram | Glove, seed: int, tokeniser: Tokeniser, threads: int
 ) -> None:
+    """Train on a file of one tokenised sentence a line, and store the model. Intermediate files go beside `out`."""
+    if settings.backend == "glove-python":
+        optional_import("glove")  # say that it is missing before any work
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".lucidvec-", dir=out.parent) as scratch:
-        shard, vocabulary, ids = Path(scratch, "text"), Path(scratch, "vocabulary"), Path(scratch, "ids")
+        shard = Path(scratch, "text")
         shard.mkdir()
-        tally(_copied(only_file(corpus), shard / "sentences.txt"), shard / "counts.tsv", MEMORY_MB)
+        sentences = _copied(only_file(corpus), shard / "sentences.txt")
+        tally(sentences, shard / "counts.tsv", MEMORY_MB)
+        vocabulary = Path(scratch, "vocabulary")
         build_vocabulary([shard], vocabulary, settings.min_count)
-        if settings.backend == "gensim":
-            data = shard
-        elif settings.backend == "glove-python":
-            data = Path(scratch, "vectors.npy")
-            glove_python.main(*map(str, (vocabulary, data, settings.model_dump_json(), seed, threads, shard)))
-        else:
-            encode_shard(shard, vocabulary, data := ids)
-            if isinstance(settings, Glove):
-                count_shard(ids, vocabulary, Path(scratch, "part"), settings.window, MEMORY_MB)
-                merge_counts([Path(scratch, "part")], vocabulary, data := Path(scratch, "counts"), MEMORY_MB)
+        data = _prepare(shard, vocabulary, Path(scratch), settings, seed, threads)
         train_model(vocabulary, [data], out, settings, seed, tokeniser, threads)
 
 
+def _prepare(shard: Path, vocabulary: Path, scratch: Path, settings: Skipgram | Glove, seed: int, threads: int) -> Path:
+    """Make, under `scratch`, the data that `train_model` takes for this backend, and return its path."""
+    if settings.backend == "gensim":
+        return shard
+    if settings.backend == "glove-python":
+        vectors = scratch / "vectors.npy"
+        glove_python.main(
+            str(vocabulary), str(vectors), settings.model_dump_json(), str(seed), str(threads), str(shard)
+        )
+        return vectors
+    ids = scratch / "ids"
+    encode_shard(shard, vocabulary, ids)
+    if isinstance(settings, Skipgram):
+        return ids
+    count_shard(ids, vocabulary, scratch / "part", settings.window, MEMORY_MB)
+    merge_counts([scratch / "part"], vocabulary, scratch / "counts", MEMORY_MB)
+    return scratch / "counts"
+
+
 def _copied(corpus: Path, copy: Path) -> Iterator[list[str]]:
-    """Each line's tokens, while writing them as plain text with single spaces."""
+    """Yield each line's tokens, while writing them to `copy` as plain text with single spaces."""
     with copy.open("w", encoding="utf-8", newline="\n") as stream:
         for number, line in enumerate(read_lines(corpus), 1):
             if "\0" in line:

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import IO
 
 from lucidvec.compute.arrays import Array
 from lucidvec.compute.progress import say
@@ -19,13 +20,7 @@ def train_with_gensim(
     from gensim.models.word2vec import LineSentence, Word2Vec
 
     with tempfile.NamedTemporaryFile(dir=scratch) as corpus:  # `corpus_file` scales with cores, but takes one file
-        has_long_line = False
-        for text in texts:
-            with text.open("rb") as shard:
-                for line in shard:
-                    has_long_line = has_long_line or line.count(b" ") >= LONG_LINE_TOKENS
-                    corpus.write(line)
-        corpus.flush()
+        has_long_line = _concatenate(texts, corpus) > LONG_LINE_TOKENS
         if has_long_line:
             say(f"a line has over {LONG_LINE_TOKENS:,} tokens, so gensim reads in one thread: slower on many cores")
         model = Word2Vec(
@@ -36,7 +31,23 @@ def train_with_gensim(
             alpha=settings.learning_rate,
             seed=seed,
             workers=threads,
-            **settings.model_dump(include={"window", "min_count", "negative", "sample", "epochs"}),
+            window=settings.window,
+            min_count=settings.min_count,
+            negative=settings.negative,
+            sample=settings.sample,
+            epochs=settings.epochs,
         )
     vectors: Array = model.wv[words]
     return vectors
+
+
+def _concatenate(texts: list[Path], corpus: IO[bytes]) -> int:
+    """Write the lines of all `texts` to `corpus`, and return the number of tokens in the longest."""
+    longest = 0
+    for text in texts:
+        with text.open("rb") as shard:
+            for line in shard:
+                longest = max(longest, line.count(b" ") + 1)
+                corpus.write(line)
+    corpus.flush()
+    return longest

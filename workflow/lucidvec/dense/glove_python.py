@@ -9,9 +9,11 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Iterator
 
 
 def main(vocabulary: str, out: str, settings_json: str, seed: str, threads: str, *shards: str) -> None:
+    """Count and train on the shards' sentences, and write the vectors (words, dims) to `out` as a `.npy` file."""
     import numpy as np
 
     try:
@@ -22,18 +24,21 @@ def main(vocabulary: str, out: str, settings_json: str, seed: str, threads: str,
     settings = json.loads(settings_json)
     with open(vocabulary, encoding="utf-8") as lines:
         ids = {line.split("\t")[0]: row for row, line in enumerate(lines)}
-    sentences = (
-        [word for word in line.split() if word in ids]
-        for shard in shards
-        for line in open(os.path.join(shard, "sentences.txt"), encoding="utf-8")  # noqa: SIM115
-    )
     corpus = Corpus(dictionary=ids)
-    corpus.fit(sentences, window=settings["window"])
+    corpus.fit(_sentences(shards, ids), window=settings["window"])
     model = Glove(settings["dims"], settings["learning_rate"], max_count=settings["x_max"], random_state=int(seed))
     model.fit(corpus.matrix, epochs=settings["epochs"], no_threads=int(threads))
     with open(f"{out}.partial", "wb") as stream:
         np.save(stream, model.word_vectors.astype(np.float32))
     os.replace(f"{out}.partial", out)
+
+
+def _sentences(shards: tuple[str, ...], ids: dict[str, int]) -> Iterator[list[str]]:
+    """The words of each sentence that are in the vocabulary `ids`."""
+    for shard in shards:
+        with open(os.path.join(shard, "sentences.txt"), encoding="utf-8") as lines:
+            for line in lines:
+                yield [word for word in line.split() if word in ids]
 
 
 if __name__ == "__main__":

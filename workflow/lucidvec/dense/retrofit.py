@@ -17,19 +17,26 @@ from lucidvec.io.files import only_file, read_lines
 from lucidvec.terminology import umls
 
 _SEMANTIC_TAG = re.compile(r" \([a-z /]+\)$")  # "Asthma (disorder)"
+PPDB_FIELDS = 5  # in version 1; version 2 adds the entailment as a sixth
+PPDB_NOT_SYNONYMS = ("Exclusion", "Independent")  # the entailments of opposite and of unrelated phrases
 
 
 def ppdb_sets(source: Path) -> Iterator[list[str]]:
-    """Version 1 has five fields; version 2 adds the entailment, by which opposites and strangers are left out."""
+    """Each phrase and its paraphrase in a PPDB file, without syntactic rules, opposites and unrelated pairs."""
     for number, line in enumerate(read_lines(only_file(source)), 1):
+        if not line.strip():
+            continue
         fields = line.split(" ||| ")
-        if line.strip() and len(fields) < 5:
+        if len(fields) < PPDB_FIELDS:
             raise UserError(f"{source}, line {number}: expected PPDB's fields, separated by ' ||| '. Is it cut off?")
-        if line.strip() and "[" not in fields[1] and fields[-1].strip() not in ("Exclusion", "Independent"):
-            yield fields[1:3]
+        phrase, paraphrase = fields[1:3]
+        is_rule = "[" in phrase  # it has a slot, such as [NN,1]
+        if not is_rule and fields[-1].strip() not in PPDB_NOT_SYNONYMS:
+            yield [phrase, paraphrase]
 
 
 def snomed_sets(source: Path) -> Iterator[list[str]]:
+    """The English SNOMED CT names of each UMLS concept, without their semantic tags."""
     names = defaultdict(list)
     for concept, vocabulary, name in umls.english_names(source):
         if vocabulary in ("SNOMEDCT_US", "SNOMEDCT"):
@@ -38,7 +45,10 @@ def snomed_sets(source: Path) -> Iterator[list[str]]:
 
 
 def retrofit(vectors: Array, neighbours: dict[int, set[int]], sweeps: int) -> Array:
-    """Each linked word becomes half its original, at unit length, and half its neighbours' mean."""
+    """Move each row of `vectors` (words, dims) towards the rows that `neighbours` lists for it.
+
+    A sweep sets each such row in turn to (its original at unit length + the mean of its neighbours) / 2.
+    """
     original = unit_rows(vectors)
     fitted = original.copy()
     links = [(row, np.array(sorted(others))) for row, others in sorted(neighbours.items())]
@@ -49,13 +59,17 @@ def retrofit(vectors: Array, neighbours: dict[int, set[int]], sweeps: int) -> Ar
 
 
 def retrofit_model(base: Path, source: Path, out: Path, settings: Retrofitted) -> None:
+    """Retrofit the embedding `base` to the lexicon in `source`, and store the result."""
     embedding = load(base)
+    read_sets = ppdb_sets if settings.lexicon == "ppdb" else snomed_sets
     neighbours = defaultdict(set)
-    for synonyms in (ppdb_sets if settings.lexicon == "ppdb" else snomed_sets)(source):
-        for row, other in permutations({row for row in map(embedding.find, synonyms) if row is not None}, 2):
+    for synonyms in read_sets(source):
+        rows = {row for row in map(embedding.find, synonyms) if row is not None}
+        for row, other in permutations(rows, 2):
             neighbours[row].add(other)
     if not neighbours:
         raise UserError(f"{source} links no two words of '{settings.base}'. Check the source and `lexicon`.")
     say(f"{len(neighbours):,} of {len(embedding):,} words have neighbours in the lexicon")
     metadata = embedding.metadata | {"method": "retrofit"} | provenance(settings.model_dump(), [base, source])
-    save(Embedding(embedding.words, retrofit(embedding.matrix, neighbours, settings.sweeps), metadata), out)
+    vectors = retrofit(embedding.matrix, neighbours, settings.sweeps)
+    save(Embedding(embedding.words, vectors, metadata), out)

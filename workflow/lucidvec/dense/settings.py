@@ -9,6 +9,8 @@ from lucidvec.settings import Name, Settings, Sourced
 
 
 class Training(Settings):
+    """The settings of every model that is trained on a corpus. `dims` and `window` default to paper 1's."""
+
     corpus: Name | None = Field(None, description="The corpus to train on; may be left out when there is only one.")
     dims: int = Field(300, ge=2, le=10_000, description="Dimensions.")
     window: int = Field(15, ge=1, le=1000, description="Words of context on each side.")
@@ -16,6 +18,8 @@ class Training(Settings):
 
 
 class Skipgram(Training):
+    """Skip-gram with negative sampling."""
+
     method: Literal["skipgram"] = "skipgram"
     backend: Literal["lucidvec", "gensim"] = Field("lucidvec", description="Whose implementation trains it.")
     epochs: int = Field(5, ge=1, description="Passes over the corpus.")
@@ -25,6 +29,8 @@ class Skipgram(Training):
 
 
 class Glove(Training):
+    """GloVe."""
+
     method: Literal["glove"] = "glove"
     backend: Literal["lucidvec", "glove-python"] = Field("lucidvec", description="Whose implementation trains it.")
     epochs: int = Field(15, ge=1, description="Passes over the counts.")
@@ -33,12 +39,16 @@ class Glove(Training):
 
 
 class Pretrained(Sourced):
+    """Vectors that were trained elsewhere."""
+
     method: Literal["pretrained"] = "pretrained"
     limit: int | None = Field(1_000_000, ge=1, description="Words to keep from the top, which bounds memory.")
     tokeniser: Tokeniser = Field("plain", description="How to split text for looking up its words.")
 
 
 class Retrofitted(Sourced):
+    """Another dense model, retrofitted to a lexicon."""
+
     method: Literal["retrofit"] = "retrofit"
     base: Name = Field(description="The dense model to retrofit.")
     lexicon: Literal["ppdb", "snomed"] = Field(description="The source is a PPDB file, or UMLS with SNOMED CT.")
@@ -49,4 +59,6 @@ DenseModel = Annotated[Skipgram | Glove | Pretrained | Retrofitted, Field(discri
 
 
 class DenseSection(Settings):
+    """The dense models of an experiment."""
+
     models: dict[Name, DenseModel] = Field({}, description="The dense models, by name.")

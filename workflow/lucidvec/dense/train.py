@@ -15,7 +15,7 @@ from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError
 from lucidvec.io.files import fingerprint
 
-MAX_NORM = 1e4
+MAX_NORM = 1e4  # a longer vector means that training diverged
 
 
 def train_model(
@@ -29,13 +29,14 @@ def train_model(
     checkpoint: Path | None = None,
     collocations: bool = False,
 ) -> None:
-    """`data` is what the backend reads: token ids, counts, text shards, or glove-python's finished vectors.
+    """Train a dense model with the backend that `settings` names, and store it.
 
+    `data` is what that backend reads: token ids, counts, text shards, or glove-python's finished vectors.
     `tokeniser` and `collocations` say how the corpus was tokenised.
     """
     known = Vocabulary.read(vocabulary)
-    used, inputs = settings.model_dump() | {"seed": seed}, [vocabulary, *data]
-    origin = provenance(used, inputs)
+    used = settings.model_dump() | {"seed": seed}
+    origin = provenance(used, [vocabulary, *data])
     resumable = Checkpoint(checkpoint, fingerprint(origin))
     vectors: Array
     if settings.backend == "glove-python":
@@ -50,12 +51,12 @@ def train_model(
         vectors = backend("skipgram").train_skipgram(shards, known.counts, settings, seed, threads, resumable)
     if not (row_norms(vectors) < MAX_NORM).all():
         raise UserError(f"{settings.method} diverged. Lower learning_rate from {settings.learning_rate}.")
-    origin["versions"] = provenance(used, [])["versions"]
-    text = {"tokeniser": tokeniser, "collocations": collocations}
-    save(Embedding(known.words, vectors, {"method": settings.method} | text | origin), out)
+    origin["versions"] = provenance(used, [])["versions"]  # again, now that the backend's libraries are loaded
+    metadata = {"method": settings.method, "tokeniser": tokeniser, "collocations": collocations} | origin
+    save(Embedding(known.words, vectors, metadata), out)
     resumable.discard()
 
 
 def backend(name: str) -> Any:
-    """Imported by name, so that changing one backend's code does not rerun the others."""
+    """A backend's module. It is imported by name, so that changing one backend's code does not rerun the others."""
     return import_module(f"lucidvec.dense.{name}")

@@ -2,6 +2,7 @@
 
 from array import array
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -14,39 +15,55 @@ from lucidvec.io.files import read_lines, write_lines
 
 END = -1  # closes each sentence
 MIN_WORDS = 2
+BLOCK_BYTES = 2**20  # of text that is encoded at a time
 
 
 @dataclass
 class Vocabulary:
+    """The words of a corpus, most frequent first. A word's position is its id."""
+
     words: list[str]
-    counts: Array
+    counts: Array  # of occurrences, (words,)
 
     @classmethod
     def read(cls, path: Path) -> "Vocabulary":
+        """Read the file that `build_vocabulary` wrote."""
         entries = [line.split("\t") for line in read_lines(path)]
-        return cls([word for word, _ in entries], np.array([count for _, count in entries], dtype=np.int64))
+        words = [word for word, _ in entries]
+        counts = np.array([count for _, count in entries], dtype=np.int64)
+        return cls(words, counts)
 
 
 def build_vocabulary(shards: list[Path], out: Path, min_count: int) -> None:
-    """Most frequent first, and alphabetical within a count."""
-    kept = [entry for entry in merged(shard / "counts.tsv" for shard in shards) if entry[1] >= min_count]
+    """Write each word that occurs often enough and its count: most frequent first, alphabetical within a count."""
+    totals = merged(shard / "counts.tsv" for shard in shards)
+    kept = [(word, count) for word, count in totals if count >= min_count]
     if len(kept) < MIN_WORDS:
         raise UserError(
             f"the corpus is empty or too small: {len(kept)} words occur {min_count} times or more. "
             "Add text, or lower min_count."
         )
-    write_lines(out, (f"{word}\t{count}" for word, count in sorted(kept, key=lambda entry: -entry[1])))
+    kept.sort(key=itemgetter(1), reverse=True)
+    write_lines(out, (f"{word}\t{count}" for word, count in kept))
     say(f"{len(kept):,} words occur {min_count} times or more, {sum(count for _, count in kept):,} times in all")
 
 
 def encode_shard(shard: Path, vocabulary: Path, out: Path) -> None:
-    """Write int32 ids. Rare words are dropped before windows are taken, as word2vec and GloVe do."""
-    ids = {word.encode(): row for row, word in enumerate(Vocabulary.read(vocabulary).words)} | {b"\0": END}
+    """Write a shard's sentences as int32 word ids, each closed by `END`.
+
+    Rare words are dropped before windows are taken, as word2vec and GloVe do.
+    """
+    ids = {word.encode(): row for row, word in enumerate(Vocabulary.read(vocabulary).words)}
+    ids[b"\0"] = END  # a token that stands for a line's end, so that many lines can be split at once
     with (shard / "sentences.txt").open("rb") as text, out.open("wb") as stream:
-        while lines := text.readlines(2**20):
+        while lines := text.readlines(BLOCK_BYTES):
             tokens = b"".join(lines).replace(b"\n", b" \0 ").split()
-            array("i", [row for row in map(ids.get, tokens) if row is not None]).tofile(stream)
+            known = [row for row in map(ids.get, tokens) if row is not None]
+            array("i", known).tofile(stream)
 
 
 def open_ids(path: Path) -> Array:
-    return np.asarray(np.memmap(path, np.int32, "r")) if path.stat().st_size else np.zeros(0, np.int32)
+    """The ids (tokens,) that `encode_shard` wrote, mapped from disk."""
+    if not path.stat().st_size:  # an empty file cannot be mapped
+        return np.zeros(0, np.int32)
+    return np.asarray(np.memmap(path, np.int32, "r"))
