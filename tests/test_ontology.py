@@ -203,6 +203,19 @@ def test_marks_in_a_name_are_text(read, name):
     ]
 
 
+def test_a_second_name_is_a_synonym(read):
+    (term,) = read("[Term]\nid: T:1\nname: Cyst\nname: Bleb\n").terms
+    assert (term.name, term.synonyms, term.scope("Bleb")) == ("Cyst", ["Bleb"], "EXACT")
+
+
+@pytest.mark.parametrize("scope", ["EXACT", "NARROW", "BROAD", "RELATED"])
+def test_each_format_keeps_each_scope(read, scope):
+    table = f"id,name,{scope.lower()} synonyms\nT:1,All,\nT:2,Cyst,Lump\n"
+    for text in (OBO, JSON, OWL, table):
+        scoped = text.replace("BROAD", scope).replace("hasBroad", f"has{scope.title()}")
+        assert read(scoped).terms[1].scope("Lump") == scope
+
+
 def test_a_synonym_with_no_scope_is_related(read):
     assert read('[Term]\nid: T:1\nname: a\nsynonym: "b" []\n').terms[0].scopes == {"b": "RELATED"}
 
@@ -211,6 +224,21 @@ def test_a_synonym_with_no_scope_is_related(read):
 def test_a_parent_elsewhere_is_left_out_with_a_note(read, capsys, parent):
     assert read(OBO.replace("name: All", f"name: All\nis_a: {parent}")) == EXPECTED
     assert f"(1, such as {parent})" in capsys.readouterr().err
+
+
+def test_json_and_owl_leave_out_a_parent_elsewhere_too(read, capsys):
+    in_json = JSON.replace("http://www.w3.org/2002/07/owl#Thing", f"{PURL}UO_1")
+    in_owl = OWL.replace("&owl;Thing", "&obo;UO_1")
+    assert read(in_json) == read(in_owl) == EXPECTED
+    assert capsys.readouterr().err.count("(1, such as UO:1)") == 2
+
+
+def test_imports_are_never_fetched(read, server):
+    address = f"{server.url}/other.obo"
+    assert read(OBO.replace("ontology: t", f"import: {address}")) == EXPECTED
+    assert read(OWL.replace("absent.owl", address)) == EXPECTED
+    assert read(MESH_XML.replace("absent.dtd", address)).names == ["Ethics", "Morals", "Mind"]
+    assert not server.requests
 
 
 def test_owl_without_labels_or_classes(read):
@@ -261,6 +289,12 @@ def test_a_table_of_terms(read, tmp_path):
         book.active.append(line.split(",")[::-1])
     book.save(tmp_path / "terms.xlsx")
     assert read_ontology(tmp_path / "terms.xlsx").terms == expected
+
+
+def test_a_table_keeps_old_ids(read):
+    ontology = read("id,name,alt_id,obsolete,replaced_by\nT:1,Cyst,T:7|T:8,,\nT:2,Wen,,true,T:1\n")
+    assert ontology.names == ["Cyst"]
+    assert {ontology.resolve(old) for old in ("T:2", "T:7", "T:8")} == {"T:1"}
 
 
 @pytest.mark.parametrize(
@@ -318,9 +352,16 @@ def test_a_bad_ontology_is_refused(read, text, message):
         ("obographs.MAX_VALUES", JSON),
         ("owl.MAX_ELEMENTS", OWL),
         ("draft.MAX_TERMS", TABLE),
-        ("draft.MAX_SYNONYMS", OBO),
+        ("draft.MAX_SYNONYMS", JSON),
+        ("obographs.MAX_JSON_BYTES", JSON),
+        ("obo.MAX_TERMS", OBO),
+        ("obo.MAX_SYNONYMS", OBO),
+        ("owl.MAX_TERMS", OWL),
+        ("mesh.MAX_TERMS", MESH_XML),
+        ("mesh.MAX_TERMS", MESH_TABLE),
+        ("mesh.MAX_ELEMENTS", MESH_XML),
     ],
-    ids=range(8),
+    ids=range(15),
 )
 def test_limits(read, monkeypatch, limit, text):
     monkeypatch.setattr(f"lucidvec.terminology.{limit}", 1)
@@ -331,10 +372,11 @@ def test_limits(read, monkeypatch, limit, text):
 @pytest.mark.parametrize(
     ("name", "size"),
     [
+        ("hpo/hp-2016-01-13.obo.gz", 11532),
         ("hpo/hp-2017-04-13.obo.gz", 12226),
         ("ontologies/cl-general-slim.obo.gz", 713),
         ("ontologies/go-excerpt.owl.gz", 4),
-        ("ontologies/go-nucleus.json.gz", 12),
+        ("ontologies/go-nucleus.json.gz", 10),
         ("ontologies/ms.obo.gz", 2662),
         ("ontologies/plana.obo.gz", 495),
     ],

@@ -15,6 +15,8 @@ _EVERYTHING = ("owl:Thing", "http://www.w3.org/2002/07/owl#Thing")  # OWL's pare
 
 
 class Synonym(NamedTuple):
+    """A synonym as the file gives it."""
+
     text: str
     scope: str = "EXACT"
     type: str = ""  # such as HPO's `layperson` and `obsolete_synonym`
@@ -35,6 +37,8 @@ class Entry:
 
 @dataclass
 class Draft:
+    """The entries of a file by id, which each format's reader fills in."""
+
     file: str
     release: str = ""
     entries: dict[str, Entry] = field(default_factory=dict)
@@ -50,14 +54,18 @@ class Draft:
 
     def missing_parents(self) -> list[str]:
         """The ids that live terms name as parents, but that the file does not describe."""
-        parents = {parent for entry in self.entries.values() if not entry.is_obsolete for parent in entry.parents}
-        return sorted(set(_ids(list(parents))).difference(self.entries, _EVERYTHING))
+        parents: set[str] = set()
+        for entry in self.entries.values():
+            if not entry.is_obsolete:
+                parents.update(_ids(entry.parents))
+        return sorted(parents.difference(self.entries, _EVERYTHING))
 
     def finish(self) -> Ontology:
         """Keep the live terms and the links among them, and check that those form no cycle."""
         if sum(len(entry.synonyms) for entry in self.entries.values()) > MAX_SYNONYMS:
             raise UserError(f"{self.file} is past the limit of {MAX_SYNONYMS:,} synonyms. Give a subset of it.")
-        live = {term_id for term_id, entry in self.entries.items() if not entry.is_obsolete}.difference(_EVERYTHING)
+        live = {term_id for term_id, entry in self.entries.items() if not entry.is_obsolete}
+        live.difference_update(_EVERYTHING)
         if not live:
             raise UserError(f"{self.file} is empty of live terms. Give another release.")
         terms = [_term(term_id, self.entries[term_id], live) for term_id in sorted(live)]
@@ -75,6 +83,7 @@ class Draft:
         return ontology
 
     def _replacements(self) -> dict[str, list[str]]:
+        """The replacements of each obsolete term, under its id and under its alternative ids."""
         obsolete = {term_id: entry for term_id, entry in self.entries.items() if entry.is_obsolete}
         by_alt_id = {old: _ids(entry.replaced_by) for entry in obsolete.values() for old in _ids(entry.alt_ids)}
         by_id = {term_id: _ids(entry.replaced_by) for term_id, entry in obsolete.items()}
@@ -82,6 +91,7 @@ class Draft:
 
 
 def _ids(written: list[str]) -> list[str]:
+    """Ids in their short form, without blanks and repeats."""
     return list(dict.fromkeys(compact_id(term_id.strip()) for term_id in written if term_id.strip()))
 
 
@@ -91,14 +101,14 @@ def _clean(text: str) -> str:
 
 
 def _term(term_id: str, entry: Entry, live: set[str]) -> Term:
-    name, *other_names = [name for name in map(_clean, entry.names) if name] or [term_id]
-    given = [*map(Synonym, other_names), *entry.synonyms]
+    """Make a term of an entry, keeping only its parents that are `live`."""
+    names = [name for name in map(_clean, entry.names) if name]
+    name, *other_names = names or [term_id]
+    given = [Synonym(other) for other in other_names] + entry.synonyms
     withdrawn = {_clean(synonym.text) for synonym in given if synonym.type == "obsolete_synonym"}
     lay = {_clean(synonym.text) for synonym in given if synonym.type == "layperson"}
-    closest: dict[str, str] = {}  # of the scopes that a text is listed with
-    for synonym in sorted(given, key=lambda synonym: SCOPES.index(synonym.scope)):
-        closest.setdefault(_clean(synonym.text), synonym.scope)
-    synonyms = sorted(text for text in closest.keys() - withdrawn if text and text.lower() != name.lower())
+    scopes = _closest_scopes(given)
+    synonyms = sorted(text for text in scopes.keys() - withdrawn if text and text.lower() != name.lower())
     return Term(
         term_id,
         name,
@@ -106,6 +116,14 @@ def _term(term_id: str, entry: Entry, live: set[str]) -> Term:
         synonyms,
         lay_synonyms=[text for text in synonyms if text in lay],
         parents=sorted(live.intersection(_ids(entry.parents))),
-        scopes={text: closest[text] for text in synonyms if closest[text] != "EXACT"},
+        scopes={text: scopes[text] for text in synonyms if scopes[text] != "EXACT"},
         alt_ids=sorted(_ids(entry.alt_ids)),
     )
+
+
+def _closest_scopes(synonyms: list[Synonym]) -> dict[str, str]:
+    """Each distinct text, with the closest of the scopes that it is listed with."""
+    scopes: dict[str, str] = {}
+    for synonym in sorted(synonyms, key=lambda synonym: SCOPES.index(synonym.scope)):
+        scopes.setdefault(_clean(synonym.text), synonym.scope)
+    return scopes

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from lucidvec.compute.progress import say
@@ -22,11 +22,14 @@ _ASCII_START = r"\*NEWRECORD"
 _CELL = r'(?:"[^"\n]*"|(?:(?!\1)[^\n])*+)\1'
 _TABLE_START = rf'(?:[^\n]*\n){{0,30}}?"?D\d{{6,}}"?([\t,;]){_CELL}{_CELL}"?[A-Z]\d\d\b'
 MESH_START = f"{_XML_START}|{_ASCII_START}|{_TABLE_START}"
+_LIKE_AN_ID = re.compile(r"\s*[A-Za-z]\d+\s*")
 _SCOPES = {"NRW": "NARROW", "BRD": "BROAD", "REL": "RELATED"}  # of a concept, against the descriptor's preferred one
 
 
 @dataclass
 class Descriptor:
+    """A MeSH heading. Entry terms are its synonyms, and tree numbers its places in the hierarchy."""
+
     id: str
     name: str
     entry_terms: list[str]
@@ -40,9 +43,21 @@ def read_descriptors(source: Path) -> list[Descriptor]:
     return _descriptors(Source.read(source))
 
 
+def tree_links(descriptors: list[Descriptor]) -> list[tuple[int, int]]:
+    """The positions of a child and its parent, for each tree number that lies just below another."""
+    row_at = {number: row for row, descriptor in enumerate(descriptors) for number in descriptor.tree_numbers}
+    links = []
+    for number, row in row_at.items():
+        above = number.rpartition(".")[0]
+        if above in row_at:
+            links.append((row, row_at[above]))
+    return links
+
+
 def read_mesh(source: Source) -> Draft:
     """MeSH as an ontology: a descriptor's parents are those at the tree numbers just above its own."""
-    draft, descriptors = Draft(source.name), _descriptors(source)
+    draft = Draft(source.name)
+    descriptors = _descriptors(source)
     parents = _parents(descriptors)
     for descriptor in descriptors:
         entry = draft.entry(descriptor.id)
@@ -62,12 +77,12 @@ def _parents(descriptors: list[Descriptor]) -> dict[str, list[str]]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    row_at = {number: row for row, descriptor in enumerate(descriptors) for number in descriptor.tree_numbers}
-    links = [(row, row_at[above]) for number, row in row_at.items() if (above := number.rpartition(".")[0]) in row_at]
-    ends = [child for child, _ in links], [parent for _, parent in links]
-    graph = coo_array(([True] * len(links), ends), shape=(len(descriptors), len(descriptors)))
-    groups = connected_components(graph, connection="strong")[1]
-    depths = [(min(map(len, descriptor.tree_numbers), default=0), descriptor.id) for descriptor in descriptors]
+    links = tree_links(descriptors)
+    child_rows = [child for child, _ in links]
+    parent_rows = [parent for _, parent in links]
+    graph = coo_array(([True] * len(links), (child_rows, parent_rows)), shape=(len(descriptors), len(descriptors)))
+    _, groups = connected_components(graph, connection="strong")
+    depths = [_depth(descriptor) for descriptor in descriptors]
     parents = defaultdict(list)
     for child, parent in links:
         if groups[child] != groups[parent] or depths[parent] < depths[child]:
@@ -75,11 +90,22 @@ def _parents(descriptors: list[Descriptor]) -> dict[str, list[str]]:
     return parents
 
 
+def _depth(descriptor: Descriptor) -> tuple[int, str]:
+    """Sorts descriptors by their nearness to a root, and then by id."""
+    shortest_number = min(map(len, descriptor.tree_numbers), default=0)
+    return shortest_number, descriptor.id
+
+
 def _descriptors(source: Source) -> list[Descriptor]:
+    """Parse a file by its format."""
+    source.check_count([b"</DescriptorRecord>", b"*NEWRECORD"], MAX_TERMS, "terms")
+    found: Iterator[Descriptor]
     if re.match(_XML_START, source.start):
         found = (_from_xml(record, source) for record in source.records("DescriptorRecordSet", MAX_ELEMENTS))
+    elif re.match(_ASCII_START, source.start):
+        found = (_from_ascii(fields, source, line) for line, fields in _ascii_records(source))
     else:
-        found = _from_ascii(source) if re.match(_ASCII_START, source.start) else _from_table(source)
+        found = _from_table(source)
     descriptors = list(islice(found, MAX_TERMS + 1))
     if len(descriptors) > MAX_TERMS:
         raise UserError(f"{source.name} is past the limit of {MAX_TERMS:,} terms. Give a subset of it.")
@@ -89,39 +115,59 @@ def _descriptors(source: Source) -> list[Descriptor]:
 
 
 def _from_table(source: Source) -> Iterator[Descriptor]:
+    """The descriptors of a table, from the first row that starts with an id."""
     source.check_count([b"|"], MAX_SYNONYMS, "synonyms")
     rows = read_rows(io.BytesIO(source.data), source.name, None, 4)
-    first = next((at for at, row in enumerate(rows) if re.fullmatch(r"\s*[A-Za-z]\d+\s*", row.cells[0])), 0)
+    first = next((at for at, row in enumerate(rows) if _LIKE_AN_ID.fullmatch(row.cells[0])), 0)
     if first:
         say(f"note: {source.name}: what is above line {rows[first].line} is taken for a title or header.")
     for line, cells in rows[first:]:
         if len(cells) < 4:
             raise UserError(f"{source.name}, line {line}: expected a MeSH id, name, entry terms and tree numbers.")
-        terms, trees = ([item.strip() for item in cell.split("|") if item.strip()] for cell in cells[2:4])
-        yield Descriptor(cells[0].strip(), cells[1].strip(), terms, trees)
+        descriptor_id, name, entry_terms, tree_numbers = cells[:4]
+        yield Descriptor(descriptor_id.strip(), name.strip(), _items(entry_terms), _items(tree_numbers))
 
 
-def _from_ascii(source: Source) -> Iterator[Descriptor]:
-    """Records open with `*NEWRECORD`, and hold lines of `KEY = value`. The id comes last, so a cut record has none."""
+def _items(cell: str) -> list[str]:
+    """The values between a cell's bars."""
+    return [item.strip() for item in cell.split("|") if item.strip()]
+
+
+def _ascii_records(source: Source) -> Iterator[tuple[int, dict[str, list[str]]]]:
+    """Each record's first line, and its values by key. Records open with `*NEWRECORD`, and hold `KEY = value` lines."""
     fields: dict[str, list[str]] = defaultdict(list)
     first_line = 0
-    for number, line in chain(source.lines(), [(0, "*NEWRECORD")]):
+    for number, line in source.lines():
         key, _, value = line.partition("=")
         if key.strip() != "*NEWRECORD":
             fields[key.strip()].append(value.strip())
             continue
         if first_line:
-            if not (fields["UI"] and fields["MH"]):
-                raise _incomplete(source, first_line, "`UI` or `MH`")
-            entries = [entry.split("|") for entry in fields["PRINT ENTRY"] + fields["ENTRY"]]
-            scopes = {term: _SCOPES[code] for term, *codes in entries for code in codes if code in _SCOPES}
-            terms = [term for term, *_ in entries]
-            yield Descriptor(fields["UI"][0], fields["MH"][0], terms, fields["MN"], scopes, " ".join(fields["MS"]))
-        fields, first_line = defaultdict(list), number
+            yield first_line, fields
+        fields = defaultdict(list)
+        first_line = number
+    if first_line:
+        yield first_line, fields
+
+
+def _from_ascii(fields: dict[str, list[str]], source: Source, line: int) -> Descriptor:
+    """The descriptor of one ASCII record. The id comes last, so a record that is cut off has none."""
+    if not (fields["UI"] and fields["MH"]):
+        raise _incomplete(source, line, "`UI` or `MH`")
+    descriptor = Descriptor(fields["UI"][0], fields["MH"][0], [], fields["MN"], scope_note=" ".join(fields["MS"]))
+    for entry in fields["PRINT ENTRY"] + fields["ENTRY"]:
+        term, *codes = entry.split("|")
+        descriptor.entry_terms.append(term)
+        for code in codes:
+            if code in _SCOPES:
+                descriptor.scopes[term] = _SCOPES[code]
+    return descriptor
 
 
 def _from_xml(record: Element, source: Source) -> Descriptor:
-    descriptor_id, name = _text(record, "DescriptorUI"), _text(record, "DescriptorName/String")
+    """The descriptor of one XML record. An entry term's scope is its concept's relation to the preferred concept."""
+    descriptor_id = _text(record, "DescriptorUI")
+    name = _text(record, "DescriptorName/String")
     if not (descriptor_id and name):
         raise _incomplete(source, record.sourceline, "`DescriptorUI` or `DescriptorName`")
     trees = [_text(number, ".") for number in record.iterfind("TreeNumberList/TreeNumber")]
@@ -129,21 +175,24 @@ def _from_xml(record: Element, source: Source) -> Descriptor:
     relations = record.iterfind("ConceptList/Concept/ConceptRelationList/ConceptRelation")
     relation_of = {_text(relation, "Concept2UI"): relation.get("RelationName") for relation in relations}
     for concept in record.iterfind("ConceptList/Concept"):
-        terms = [text for term in concept.iterfind("TermList/Term") if (text := _text(term, "String")) != name]
+        texts = [_text(term, "String") for term in concept.iterfind("TermList/Term")]
+        terms = [text for text in texts if text != name]
         descriptor.entry_terms += terms
         if concept.get("PreferredConceptYN") == "N":
-            scope = _SCOPES.get(relation_of.get(_text(concept, "ConceptUI"), ""), "RELATED")
-            descriptor.scopes |= dict.fromkeys(terms, scope)
+            relation = relation_of.get(_text(concept, "ConceptUI"), "")
+            descriptor.scopes |= dict.fromkeys(terms, _SCOPES.get(relation, "RELATED"))
         else:
             descriptor.scope_note = _text(concept, "ScopeNote")
     return descriptor
 
 
 def _text(element: Element, path: str) -> str:
+    """The trimmed text at a path below an element, which is empty if there is none."""
     return str(element.findtext(path, "")).strip()
 
 
 def _incomplete(source: Source, line: int, keys: str) -> UserError:
+    """The error for a record without an id or a name."""
     return UserError(
         f"{source.name}, line {line}: this record lacks {keys}. The file is cut off, or is not MeSH's descriptor "
         "file: give dYEAR.bin or descYEAR.xml."

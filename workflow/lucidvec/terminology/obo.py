@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lucidvec.errors import UserError
-from lucidvec.terminology.draft import MAX_TERMS, Draft, Entry, Synonym
+from lucidvec.terminology.draft import MAX_SYNONYMS, MAX_TERMS, Draft, Entry, Synonym
 from lucidvec.terminology.ontology import SCOPES
 from lucidvec.terminology.source import Source
 
@@ -20,7 +20,9 @@ _ID_TAGS = {"id": "id", "is_a": "is_a", "alt_id": "alt_id", "replaced_by": "repl
 _SYNONYM_TAGS = {"synonym": "RELATED"} | {f"{scope.lower()}_synonym": scope for scope in SCOPES}
 _READ_TAGS = {*_ID_TAGS, *_SYNONYM_TAGS, "name", "def", "is_obsolete"}
 _STANZA = re.compile(r"\[(\w+)\]\s*(?:!.*)?")
-# The text ends at the first quotation mark that only a scope and a type part from the cross-references.
+_RELEASE = re.compile(r"data-version\s*:\s*(.*)")
+_FINISHED_LINE = re.compile(r"!|[^:]+:.")
+# The text ends at the first quotation mark after which come only a scope, a type and the cross-references.
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.|")*?)"([^"\[{!]*+)(?:[\[{!]|$)')
 _ID = re.compile(r"(?:\\.|[^\s!{\\])+")
 # A space must come first: `X!Tandem` and `N{6}-methyl` are names.
@@ -31,9 +33,11 @@ _NOT_A_LETTER = re.compile(r"\\.|\W")
 
 
 def read_obo(source: Source) -> Draft:
+    """Read the `[Term]` stanzas of an OBO file, of version 1.0 to 1.4."""
     import fastobo
 
     source.check_count([b"[Term]"], MAX_TERMS, "terms")
+    source.check_count([b'synonym: "'], MAX_SYNONYMS, "synonyms")
     draft = Draft(source.name)
     reduced = io.BytesIO()
     for stanza in _reduced_stanzas(source, draft):
@@ -51,33 +55,40 @@ def read_obo(source: Source) -> Draft:
 
 
 def _reduced_stanzas(source: Source, draft: Draft) -> Iterator[list[str]]:
-    """The terms in strict OBO, a line for a line so that numbers hold. The header's release goes to the draft."""
-    stanza, stanza_line, lines = "", 0, list[str]()
-    last_number, last_line = 0, ""
-    for number, line in source.lines():
-        if line := line.strip().lstrip("\ufeff"):
-            last_number, last_line = number, line
-        if line.startswith("[") and (found := _STANZA.fullmatch(line)):
-            yield _id_first(lines, source, stanza_line)
-            stanza, stanza_line = found[1], number
-            lines = ["[Term]\n" if stanza == "Term" else "\n"]
-            continue
-        tag, _, value = line.partition(":")
-        tag, value = tag.rstrip(), value.lstrip()
-        if not stanza and tag == "data-version":
-            draft.release = _COMMENT.sub("", value)
-        is_read = stanza == "Term" and tag in _READ_TAGS and value
-        try:
-            lines.append(_reduced(tag, value) + "\n" if is_read else "\n")
-        except ValueError as error:
-            raise _invalid(source, number, str(error)) from None
-    if stanza == "Term" and not re.match(r"!|[^:]+:.", last_line):
-        raise _invalid(source, last_number, "the last line is unfinished")
-    yield _id_first(lines, source, stanza_line)
+    """The lines of each stanza in strict OBO. The header's release goes to the draft.
+
+    A line that we do not read becomes a blank one, so that fastobo's line numbers are the file's.
+    """
+    kind = ""  # of the stanza; the header has none
+    first_number = 0
+    reduced: list[str] = []
+    last_written = (0, "")  # the last line that is not blank, and its number
+    for number, raw_line in source.lines():
+        line = raw_line.strip().lstrip("\ufeff")
+        if line:
+            last_written = (number, line)
+        if line.startswith("[") and (heading := _STANZA.fullmatch(line)):
+            yield _id_first(reduced, source, first_number)
+            kind = heading[1]
+            first_number = number
+            reduced = ["[Term]\n" if kind == "Term" else "\n"]
+        elif kind == "Term":
+            try:
+                reduced.append(_reduced_field(line) + "\n")
+            except ValueError as error:
+                raise _invalid(source, number, str(error)) from None
+        else:
+            reduced.append("\n")
+            if not kind and (release := _RELEASE.match(line)):
+                draft.release = _COMMENT.sub("", release[1])
+    number, line = last_written
+    if kind == "Term" and not _FINISHED_LINE.match(line):
+        raise _invalid(source, number, "the last line is unfinished")
+    yield _id_first(reduced, source, first_number)
 
 
 def _id_first(stanza: list[str], source: Source, number: int) -> list[str]:
-    """Move a term's id to its second line, where fastobo expects it."""
+    """Move a term's id to its second line, where fastobo expects it. `number` is the stanza's line in the file."""
     if stanza[:1] == ["[Term]\n"]:
         places = [at for at, line in enumerate(stanza) if line.startswith("id:")]
         if len(places) != 1:
@@ -86,8 +97,13 @@ def _id_first(stanza: list[str], source: Source, number: int) -> list[str]:
     return stanza
 
 
-def _reduced(tag: str, value: str) -> str:
-    """One field without its cross-references, qualifiers and comment."""
+def _reduced_field(line: str) -> str:
+    """A term's line without its cross-references, qualifiers and comment. It is empty if we do not read its tag."""
+    tag, _, value = line.partition(":")
+    tag = tag.rstrip()
+    value = value.lstrip()
+    if tag not in _READ_TAGS or not value:
+        return ""
     if len(value) > MAX_FIELD_CHARACTERS:
         raise ValueError(f"`{tag}` is past the limit of {MAX_FIELD_CHARACTERS:,} characters")
     if tag in _ID_TAGS:
@@ -96,30 +112,43 @@ def _reduced(tag: str, value: str) -> str:
     if tag == "is_obsolete":
         return "is_obsolete: true" if value.lower().startswith(("true", "1")) else ""
     if tag == "name":
-        return f"name: {_escaped(_COMMENT.sub('', _QUALIFIERS.sub('', value)))}"
-    if found := _QUOTED.match(value):
-        text, words = _escaped(found[1]), found[2].split()
-    elif value.startswith('"'):
-        raise ValueError("a quotation mark is never closed")
-    else:
-        text, words = _escaped(_COMMENT.sub("", value)), []
+        name = _COMMENT.sub("", _QUALIFIERS.sub("", value))
+        return f"name: {_escaped(name)}"
+    text, words = _quoted_text(value)
     if tag == "def":
-        return f'def: "{text}" []'
-    scope = words.pop(0).upper() if words and words[0].upper() in SCOPES else _SYNONYM_TAGS[tag]
-    return f'synonym: "{text}" {scope} {_escaped_id(words[0]) if words else ""} []'
+        return f'def: "{_escaped(text)}" []'
+    states_scope = bool(words) and words[0].upper() in SCOPES
+    scope = words.pop(0).upper() if states_scope else _SYNONYM_TAGS[tag]
+    synonym_type = _escaped_id(words[0]) if words else ""
+    return f'synonym: "{_escaped(text)}" {scope} {synonym_type} []'
+
+
+def _quoted_text(value: str) -> tuple[str, list[str]]:
+    """The text of a definition or synonym, whose quotation marks may be missing, and the words that follow it."""
+    if found := _QUOTED.match(value):
+        return found[1], found[2].split()
+    if value.startswith('"'):
+        raise ValueError("a quotation mark is never closed")
+    return _COMMENT.sub("", value), []
 
 
 def _escaped(text: str) -> str:
     """Escape the marks that are syntax, and keep the escapes that are there. fastobo lacks `\\W`, a space."""
-    return _SPECIAL.sub(lambda found: " " if found[0] == r"\W" else found[0].rjust(2, "\\"), text)
+    return _SPECIAL.sub(lambda found: " " if found[0] == r"\W" else _with_backslash(found), text)
 
 
 def _escaped_id(term_id: str) -> str:
-    """Escape the colons too, or fastobo would hold ids that are addresses to the grammar of those."""
-    return _NOT_A_LETTER.sub(lambda found: found[0].rjust(2, "\\"), term_id)
+    """Escape all but an id's letters and digits. With a bare colon, fastobo would refuse an irregular address."""
+    return _NOT_A_LETTER.sub(_with_backslash, term_id)
+
+
+def _with_backslash(found: re.Match[str]) -> str:
+    """A matched character or escape, as an escape."""
+    return "\\" + found[0][-1]
 
 
 def _add(entry: Entry, clause: Any) -> None:
+    """Add one of fastobo's clauses to an entry."""
     match clause.raw_tag():
         case "name":
             entry.names.append(clause.name)
@@ -147,10 +176,12 @@ def _check_whole(source: Source, draft: Draft) -> None:
     last = next(reversed(draft.entries), "")
     prefix = last.partition(":")[0] + ":"
     missing = [parent for parent in draft.missing_parents() if parent.startswith(prefix)]
-    if not missing or missing[0] < max(term_id for term_id in draft.entries if term_id.startswith(prefix)):
+    if not missing:
         return
+    highest = max((term_id for term_id in draft.entries if term_id.startswith(prefix)), default=last)
     ends_in_terms = source.data.rfind(b"[Term]") >= source.data.rfind(b"[Typedef]")
-    if ends_in_terms and not re.search(r"(?m)^import:", source.start):
+    has_imports = re.search(r"(?m)^import:", source.start)
+    if missing[0] > highest and ends_in_terms and not has_imports:
         raise UserError(
             f"{source.name} seems cut off: it ends at {last}, and the parent {missing[0]} is missing. "
             "Download it again, or add that term."
@@ -158,4 +189,5 @@ def _check_whole(source: Source, draft: Draft) -> None:
 
 
 def _invalid(source: Source, number: int, reason: str) -> UserError:
+    """The error for a line that cannot be read."""
     return UserError(f"{source.name}, line {number}: this is not valid OBO ({reason}). Fix it, or the file is cut off.")

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from lucidvec.errors import UserError
-from lucidvec.terminology.annotations import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
 from lucidvec.terminology.draft import Draft, Entry, Synonym
+from lucidvec.terminology.properties import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
 from lucidvec.terminology.source import Source
 
 MAX_JSON_BYTES = 160 * 2**20
@@ -13,6 +13,7 @@ MAX_VALUES = 8_000_000
 
 
 def read_obographs(source: Source) -> Draft:
+    """Read the classes of all the graphs in a file."""
     source.check_size(MAX_JSON_BYTES)
     source.check_count([b",", b"[", b"{"], MAX_VALUES, "JSON values")
     draft = Draft(source.name)
@@ -35,9 +36,9 @@ def read_obographs(source: Source) -> Draft:
 
 
 def _add_graph(draft: Draft, graph: dict[str, Any]) -> None:
+    """Add a graph's classes, and their is_a edges."""
     draft.release = draft.release or release_of(_text(graph.get("meta") or {}, "version"))
-    edges = graph.get("edges") or []
-    is_a = [edge for edge in edges if local_name(edge["pred"]).removeprefix("rdfs:") in ("is_a", "subClassOf")]
+    is_a = [edge for edge in graph.get("edges") or [] if _predicate(edge) in ("is_a", "subClassOf")]
     linked = {edge.get(end) for edge in is_a for end in ("sub", "subj", "obj")}
     classes = {}
     for node in graph.get("nodes") or []:
@@ -51,7 +52,10 @@ def _add_graph(draft: Draft, graph: dict[str, Any]) -> None:
 
 
 def _is_class(node: dict[str, Any], linked: set[str]) -> bool:
-    """Subsets and synonym types often come with no type, like some classes, but as `ontology#name` and with no is_a."""
+    """Whether a node is a class. `linked` holds the ids at either end of an is_a edge.
+
+    Subsets and synonym types often come with no type, like some classes, but as `ontology#name` and with no is_a.
+    """
     kind = _text(node, "type").strip().upper()
     if kind in ("CLASS", "PROPERTY", "INDIVIDUAL"):
         return kind == "CLASS"
@@ -59,22 +63,31 @@ def _is_class(node: dict[str, Any], linked: set[str]) -> bool:
 
 
 def _add_node(entry: Entry, node: dict[str, Any]) -> None:
+    """Add a node's label and metadata to its entry."""
     meta = node.get("meta") or {}
     if label := _text(node, "lbl"):
         entry.names.append(label)
     entry.definition = entry.definition or _text(meta.get("definition") or {}, "val")
     entry.is_obsolete |= meta.get("deprecated") in (True, "true")
     for synonym in meta.get("synonyms") or []:
-        scope = SYNONYM_SCOPES.get(local_name(_text(synonym, "pred")).removeprefix("oboInOwl:"), "RELATED")
-        entry.synonyms.append(Synonym(_text(synonym, "val"), scope, local_name(_text(synonym, "synonymType"))))
+        scope = SYNONYM_SCOPES.get(_predicate(synonym), "RELATED")
+        synonym_type = local_name(_text(synonym, "synonymType"))
+        entry.synonyms.append(Synonym(_text(synonym, "val"), scope, synonym_type))
     for statement in meta.get("basicPropertyValues") or []:
-        annotate(entry, local_name(_text(statement, "pred")), _text(statement, "val"))
+        annotate(entry, _predicate(statement), _text(statement, "val"))
+
+
+def _predicate(statement: dict[str, Any]) -> str:
+    """A statement's `pred`, without its address or a prefix such as `rdfs:`."""
+    return local_name(_text(statement, "pred")).removeprefix("rdfs:").removeprefix("oboInOwl:")
 
 
 def _text(fields: dict[str, Any], key: str) -> str:
+    """A field as text, which is empty if the field is missing or null."""
     value = fields.get(key)
     return "" if value is None else str(value)
 
 
 def _not_obographs(source: Source, reason: str) -> UserError:
+    """The error for JSON of another shape."""
     return UserError(f"{source.name} is JSON but not obographs ({reason}). Give the ontology's .json or .obo release.")

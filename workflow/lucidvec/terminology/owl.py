@@ -1,12 +1,13 @@
 """Ontologies as OWL in RDF/XML, such as `hp.owl`, read a class at a time."""
 
+from dataclasses import dataclass, field
 from urllib.parse import urljoin
 
 from lucidvec.compute.progress import say
 from lucidvec.io.markup import Element
-from lucidvec.terminology.annotations import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
-from lucidvec.terminology.draft import Draft, Synonym
+from lucidvec.terminology.draft import MAX_TERMS, Draft, Synonym
 from lucidvec.terminology.ontology import compact_id
+from lucidvec.terminology.properties import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
 from lucidvec.terminology.source import Source
 
 MAX_ELEMENTS = 4_000_000
@@ -15,42 +16,57 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _CLASS_TYPES = {"Class", "Concept", "DeprecatedClass"}  # of OWL, RDFS and SKOS
 
 
+@dataclass
+class _Declared:
+    """The ids that a file declares as classes, and as relations."""
+
+    classes: set[str] = field(default_factory=set)
+    relations: set[str] = field(default_factory=set)
+
+
 def read_owl(source: Source) -> Draft:
+    """Read the named classes of a file, or its relations if it has no classes."""
+    source.check_count([b"Class rdf:about="], MAX_TERMS, "terms")
     draft = Draft(source.name)
-    types: dict[str, set[str]] = {"class": set(), "relation": set()}  # the ids of each
+    declared = _Declared()
     for record in source.records("RDF", MAX_ELEMENTS):
-        _add_node(draft, record, types)
-    kept = types["class"] or types["relation"]
-    if kept and not types["class"]:
+        _add_node(draft, record, declared)
+    kept = declared.classes or declared.relations
+    if kept and not declared.classes:
         say(f"note: {source.name} has no classes, so its {len(kept):,} relations are read as its terms.")
     draft.entries = {term_id: entry for term_id, entry in draft.entries.items() if term_id in kept}
     settle_unlabelled(draft)
     return draft
 
 
-def _add_node(draft: Draft, node: Element, types: dict[str, set[str]]) -> None:
+def _add_node(draft: Draft, node: Element, declared: _Declared) -> None:
     """Add what a node says of its subject. The subject's type may be stated here or in another node."""
-    stated = {local_name(node.tag), *(local_name(_value(child)) for child in node.iterchildren(f"{_RDF}type"))}
-    if "Axiom" in stated:
+    types = {local_name(_value(child)) for child in node.iterchildren(f"{_RDF}type")}
+    types.add(local_name(node.tag))
+    if "Axiom" in types:
         _add_synonym_type(draft, node)
-    elif "Ontology" in stated:
-        fields = {local_name(child.tag): _value(child) for child in node}
-        draft.release = draft.release or release_of(fields.get("versionIRI") or fields.get("versionInfo", ""))
+    elif "Ontology" in types:
+        fields = _fields(node)
+        version = fields.get("versionIRI") or fields.get("versionInfo", "")
+        draft.release = draft.release or release_of(version)
     elif subject := _subject(node):
-        if stated & _CLASS_TYPES:
-            types["class"].add(subject)
-        elif "ObjectProperty" in stated:
-            types["relation"].add(subject)
-        elif stated != {"Description"}:
+        if types & _CLASS_TYPES:
+            declared.classes.add(subject)
+        elif "ObjectProperty" in types:
+            declared.relations.add(subject)
+        elif types != {"Description"}:
             return
         _add_statements(draft, subject, node)
-        draft.entry(subject).is_obsolete |= "DeprecatedClass" in stated
+        draft.entry(subject).is_obsolete |= "DeprecatedClass" in types
     for nested in node.iterfind("*/*"):  # some writers describe a class where it is first mentioned
-        _add_node(draft, nested, types)
+        _add_node(draft, nested, declared)
 
 
 def _add_statements(draft: Draft, subject: str, node: Element) -> None:
-    """Texts in other languages count only for a class that has no English name."""
+    """Add a node's attributes and children to its subject's entry.
+
+    Texts in other languages count only for a class that has no English name.
+    """
     entry = draft.entry(subject)
     statements = [(local_name(key), value, True) for key, value in node.items()]
     statements += [(local_name(child.tag), _value(child), _is_english(child)) for child in node]
@@ -62,15 +78,22 @@ def _add_statements(draft: Draft, subject: str, node: Element) -> None:
 
 
 def _add_synonym_type(draft: Draft, axiom: Element) -> None:
-    """OWL states that a synonym is a lay or an obsolete one in an axiom about it."""
-    if (kind := axiom.find("{*}hasSynonymType")) is None:
+    """Add the synonym that an axiom is about with its type: this is how OWL marks a lay or an obsolete one."""
+    if axiom.find("{*}hasSynonymType") is None:
         return
-    fields = {local_name(child.tag): _value(child) for child in axiom}
+    fields = _fields(axiom)
+    subject = fields.get("annotatedSource")
     scope = SYNONYM_SCOPES.get(local_name(fields.get("annotatedProperty", "")))
-    if scope and (subject := fields.get("annotatedSource")):
-        draft.entry(subject).synonyms.append(
-            Synonym(fields.get("annotatedTarget", ""), scope, local_name(_value(kind)))
-        )
+    if not (subject and scope):
+        return
+    text = fields.get("annotatedTarget", "")
+    for synonym_type in axiom.iterfind("{*}hasSynonymType"):
+        draft.entry(subject).synonyms.append(Synonym(text, scope, local_name(_value(synonym_type))))
+
+
+def _fields(node: Element) -> dict[str, str]:
+    """The value of each of a node's statements, by its predicate."""
+    return {local_name(child.tag): _value(child) for child in node}
 
 
 def _subject(node: Element) -> str:
@@ -93,8 +116,10 @@ def _value(statement: Element) -> str:
 
 
 def _id(element: Element, iri: str) -> str:
+    """The id for an address, which may be relative to the element's base."""
     return compact_id(iri if ":" in iri else urljoin(element.base or "", iri))
 
 
 def _is_english(statement: Element) -> bool:
+    """Whether a statement is in English, or states no language."""
     return statement.get(_LANGUAGE, "").lower().partition("-")[0] in ("", "en")

@@ -25,20 +25,23 @@ _OTHER_OWL_SYNTAXES = {
 
 def read_ontology(path: Path) -> Ontology:
     """Read OBO, obographs JSON, OWL (RDF/XML), MeSH or a table of terms, compressed or not. Nothing is fetched."""
-    return _draft(Source.read(path)).finish()
+    return _draft(path).finish()
 
 
 def import_ontology(source: Path, out: Path) -> None:
-    """Parse once, for the many jobs that need the terms."""
+    """Read an ontology and store its terms, so that the many jobs that need them do not each parse it."""
     read_ontology(source).write(out)
 
 
-def _draft(source: Source) -> Draft:
+def _draft(path: Path) -> Draft:
     """Parse a file. Its bytes are freed on return, before the terms are built."""
-    return _reader(source)(source)
+    source = Source.read(path)
+    read = _reader(source)
+    return read(source)
 
 
 def _reader(source: Source) -> Callable[[Source], Draft]:
+    """The reader for a file's format. A format that is known but cannot be read is refused by name."""
     start = source.start
     uncommented = re.sub(r"\A(?:#.*\s*)+", "", start)
     for syntax, pattern in _OTHER_OWL_SYNTAXES.items():

@@ -16,36 +16,41 @@ MAX_XML_BYTES = 512 * 2**20
 MAX_TEXT_BYTES = 256 * 2**20
 MAX_LINES = 4_000_000
 MAX_RECORD_BYTES = 8 * 2**20  # as a tree, a record takes up to 60 times its size
+_START_BYTES = 2**18
 _CHUNK_BYTES = 2**16
+_LEADING_BLANKS = re.compile(rb"(?:\xef\xbb\xbf)?\s*")  # with any byte-order mark
 
 
 @dataclass
 class Source:
+    """A file's unpacked bytes, and its name for messages."""
+
     name: str
     data: bytes
 
     @classmethod
     def read(cls, path: Path) -> "Source":
         """Read a file, which may be compressed or be the only one in a folder or archive."""
-        found: list[Source] = []
+        source = None
         for name, stream in members(only_file(path)):
-            if found:
+            if source:
                 raise UserError(f"{path} holds several files where one is expected. Unpack it, and name the file.")
             content = io.BytesIO()
             while content.tell() <= MAX_XML_BYTES and (chunk := stream.read(2**20)):
                 content.write(chunk)
-            found.append(cls(name, content.getvalue()))
-            found[0].check_size(MAX_XML_BYTES)
-        if not found or not found[0].data or found[0].data.isspace():
+            source = cls(name, content.getvalue())
+            source.check_size(MAX_XML_BYTES)
+        if not source or not source.data or source.data.isspace():
             raise UserError(f"{path} is empty. Download or save it again.")
-        return found[0]
+        return source
 
     @cached_property
     def start(self) -> str:
         """Enough of the first text to tell the format by. Its marks are ASCII, so other bytes are left out."""
-        return re.sub(rb"[^\t\n\r -~]", b"", self.data[: 2**18]).decode().lstrip()
+        return re.sub(rb"[^\t\n\r -~]", b"", self.data[:_START_BYTES]).decode().lstrip()
 
     def check_size(self, limit: int) -> None:
+        """Refuse a file of more than `limit` bytes."""
         if len(self.data) > limit:
             raise UserError(f"{self.name} is past the limit of {limit >> 20} MB unpacked. Give a subset of it.")
 
@@ -55,6 +60,7 @@ class Source:
             raise UserError(f"{self.name} is past the limit of {limit:,} {what}. Give a subset of it.")
 
     def text(self) -> str:
+        """The whole file, decoded."""
         from bs4.dammit import UnicodeDammit
 
         self.check_size(MAX_TEXT_BYTES)
@@ -68,7 +74,8 @@ class Source:
         for ending in (b"\n", b"\r"):
             self.check_count([ending], MAX_LINES, "lines")
         # As UTF-8 again, since one rare character makes a whole string take four bytes for each.
-        return enumerate(io.TextIOWrapper(io.BytesIO(self.text().encode()), encoding="utf-8"), 1)
+        encoded = io.BytesIO(self.text().encode())
+        return enumerate(io.TextIOWrapper(encoded, encoding="utf-8"), 1)
 
     def records(self, root_tag: str, max_elements: int) -> Iterator[Any]:
         """The children of the XML root, each freed after use.
@@ -78,22 +85,33 @@ class Source:
         from lxml import etree
 
         self.check_count([b"</", b"/>"], max_elements, "XML elements")
-        safe = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
-        parser = etree.XMLPullParser(["start"], tag=f"{{*}}{root_tag}", remove_comments=True, remove_pis=True, **safe)
-        first = re.match(rb"(?:\xef\xbb\xbf)?\s*", self.data)  # libxml2 allows no blank line above the declaration
-        root, record_start = None, 0
+        parser = etree.XMLPullParser(
+            ["start"],
+            tag=f"{{*}}{root_tag}",
+            remove_comments=True,
+            remove_pis=True,
+            resolve_entities="internal",
+            no_network=True,
+            load_dtd=False,
+        )
+        blanks = _LEADING_BLANKS.match(self.data)  # libxml2 allows none above the declaration
+        root = None
+        record_start = 0
         try:
-            for at in range(first.end() if first else 0, len(self.data), _CHUNK_BYTES):
+            for at in range(blanks.end() if blanks else 0, len(self.data), _CHUNK_BYTES):
                 parser.feed(self.data[at : at + _CHUNK_BYTES])
                 for _, element in parser.read_events():
                     root = element.getroottree().getroot()
-                for record in [] if root is None else root[:-1]:  # the last may be unfinished
+                finished = [] if root is None else root[:-1]  # the last child may go on in the next chunk
+                for record in finished:
                     yield record
                     record.clear()
                     record.getparent().remove(record)
                     record_start = at
                 if at - record_start > MAX_RECORD_BYTES:
-                    raise UserError(f"{self.name} has a record past the limit of {MAX_RECORD_BYTES >> 20} MB.")
+                    raise UserError(
+                        f"{self.name} has a record past the limit of {MAX_RECORD_BYTES >> 20} MB. Remove or split it."
+                    )
             yield from parser.close()
         except etree.XMLSyntaxError as error:
             raise UserError(

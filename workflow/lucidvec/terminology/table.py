@@ -5,7 +5,7 @@ import re
 from functools import partial
 
 from lucidvec.errors import UserError
-from lucidvec.io.tables.columns import Roles, header_key, read_table
+from lucidvec.io.tables.columns import Roles, Table, header_key, read_table
 from lucidvec.settings import Layout
 from lucidvec.terminology.draft import MAX_SYNONYMS, Draft, Entry, Synonym
 from lucidvec.terminology.ontology import SCOPES
@@ -29,34 +29,40 @@ _LIKE_AN_ID = re.compile(r"[^\s\d]*\d\S*")
 
 
 def read_term_table(source: Source) -> Draft:
-    """Rows with the same id add up, so a table may also give one synonym a row."""
+    """Read a table of terms. Rows with the same id add up, so a table may also give one synonym a row."""
     source.check_count([b"|", b";"], MAX_SYNONYMS, "synonyms")
     table = read_table(io.BytesIO(source.data), source.name, Layout(), _ROLES, partial(_guess, source.name))
-    fields = _fields(table.header, table.positions)
-    # Bars part a cell's values. Semicolons do so only in a column with no bar, since a synonym may hold one.
-    separators = {at: r"[|\n]" if any("|" in row.cells[at] for row in table.rows) else r"[;\n]" for at in fields}
+    id_column, name_column = table.positions
+    fields = _fields(table.header, id_column, name_column)
+    separators = {column: _separator(table, column) for column in fields}
     draft = Draft(source.name)
     for line, cells in table.rows:
-        term_id, name = (cells[at].strip() for at in table.positions)
-        if not term_id:
+        if not cells[id_column].strip():
             raise UserError(f"{source.name}, line {line}: the id is empty. Fill it or remove the row.")
-        entry = draft.entry(term_id)
-        entry.names.append(name)
-        for at, field in fields.items():
-            _add(entry, field, cells[at].strip(), separators[at])
+        entry = draft.entry(cells[id_column])
+        entry.names.append(cells[name_column])
+        for column, field in fields.items():
+            _add(entry, field, cells[column].strip(), separators[column])
     return draft
 
 
-def _fields(header: list[str], taken: list[int]) -> dict[int, str]:
+def _fields(header: list[str], id_column: int, name_column: int) -> dict[int, str]:
     """What each further column holds. Without a header, the one after the name holds synonyms."""
-    keys = {at: header_key(cell).rstrip("0123456789").removesuffix("s") for at, cell in enumerate(header)}
-    others = {at: key for at, key in keys.items() if at not in taken}
-    if set(keys.values()) == {"column"}:
-        return {at: "EXACT" for at in others if at == taken[1] + 1}
-    return {at: _FIELDS[key] for at, key in others.items() if key in _FIELDS}
+    keys = [header_key(cell).rstrip("0123456789").removesuffix("s") for cell in header]
+    others = [column for column in range(len(header)) if column not in (id_column, name_column)]
+    if set(keys) == {"column"}:  # `read_table` numbers the columns of a table with no header
+        return {column: "EXACT" for column in others if column == name_column + 1}
+    return {column: _FIELDS[keys[column]] for column in others if keys[column] in _FIELDS}
+
+
+def _separator(table: Table, column: int) -> str:
+    """The pattern between a cell's synonyms. A synonym may hold a semicolon, so bars win where a column has any."""
+    has_bars = any("|" in row.cells[column] for row in table.rows)
+    return r"[|\n]" if has_bars else r"[;\n]"
 
 
 def _add(entry: Entry, field: str, cell: str, separator: str) -> None:
+    """Add one cell to an entry. `field` is a scope, or the name of one of the entry's attributes."""
     if field in SCOPES:
         entry.synonyms += [Synonym(text, field) for text in re.split(separator, cell) if text]
     elif field == "definition":

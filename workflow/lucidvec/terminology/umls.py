@@ -9,19 +9,29 @@ from lucidvec.io.archives import open_zip_member
 from lucidvec.io.files import COMPRESSIONS, files_in, read_lines, reading, text_lines
 
 _WIDTHS = {"MRCONSO.RRF": 18, "MRSTY.RRF": 6}
+# The columns of MRCONSO.RRF that are read, by their names in UMLS.
+_CUI = 0
+_LAT = 1
+_SAB = 11
+_STR = 14
+_SUPPRESS = 16
 
 
 def _is_named(path: str, table: str) -> bool:
-    return PurePosixPath(path).name.lower() in [table.lower() + suffix for suffix in ("", *COMPRESSIONS)]
+    """Whether a path is that of a table's file, compressed or not."""
+    names = [table.lower() + suffix for suffix in ("", *COMPRESSIONS)]
+    return PurePosixPath(path).name.lower() in names
 
 
 def _lines(release: Path, table: str) -> Iterator[str]:
+    """A table's lines. The release is a folder, a zip, or MRCONSO.RRF with the other tables beside it."""
     files = files_in(release.parent if _is_named(release.name, "MRCONSO.RRF") else release)
     for file in files:
         if _is_named(file.name, table):
             yield from read_lines(file)
             return
-    for file in (file for file in files if file.suffix.lower() == ".zip"):
+    zips = [file for file in files if file.suffix.lower() == ".zip"]
+    for file in zips:
         with reading(file), zipfile.ZipFile(file) as archive:
             names = [name for name in archive.namelist() if _is_named(name, table)]
         if names:
@@ -32,7 +42,7 @@ def _lines(release: Path, table: str) -> Iterator[str]:
 
 
 def rows(release: Path, table: str) -> Iterator[list[str]]:
-    """The format has no quoting, and a bar ends each line."""
+    """The fields of each row of a table. The format has no quoting, and a bar ends each line."""
     for number, line in enumerate(_lines(release, table), 1):
         fields = line.rstrip().split("|")
         if len(fields) == _WIDTHS[table] + 1:
@@ -46,4 +56,6 @@ def rows(release: Path, table: str) -> Iterator[list[str]]:
 
 def english_names(release: Path) -> Iterator[tuple[str, str, str]]:
     """(concept, vocabulary, name) for each name that is English and not suppressed."""
-    return ((row[0], row[11], row[14]) for row in rows(release, "MRCONSO.RRF") if row[1] == "ENG" and row[16] == "N")
+    for row in rows(release, "MRCONSO.RRF"):
+        if row[_LAT] == "ENG" and row[_SUPPRESS] == "N":
+            yield row[_CUI], row[_SAB], row[_STR]

@@ -19,7 +19,11 @@ SYNONYM_SCOPES = {
 
 
 def local_name(iri: str) -> str:
-    """The last part of an address, or of an XML tag."""
+    """The last part of an address, or of an XML tag.
+
+    >>> local_name("http://www.w3.org/2002/07/owl#Class")
+    'Class'
+    """
     return iri.rpartition("}")[2].rpartition("#")[2].rpartition("/")[2]
 
 
@@ -47,13 +51,20 @@ def annotate(entry: Entry, predicate: str, value: str) -> None:
 
 
 def release_of(version: str) -> str:
-    """`hp/releases/2025-01-16`, as OBO has it, for `http://purl.obolibrary.org/obo/hp/releases/2025-01-16/hp.owl`."""
+    """The name of a release as its OBO file gives it, from a version that may be an address.
+
+    >>> release_of("http://purl.obolibrary.org/obo/hp/releases/2025-01-16/hp.owl")
+    'hp/releases/2025-01-16'
+    """
     found = re.fullmatch(r"https?://[^/]+/(?:obo/)?(.+)/[^/]+\.(?:owl|json|obo)", version.strip())
     return found[1] if found else version
 
 
 def settle_unlabelled(draft: Draft) -> None:
-    """Name a class after its address, as in `#HeartValve`. A bare numbered id only refers to another ontology."""
+    """Name each class with no label after its address, as in `#HeartValve`, or drop it.
+
+    It is dropped if it is nothing but a numbered id, since that only refers to another ontology.
+    """
     for term_id, entry in list(draft.entries.items()):
         if entry.names:
             continue
