@@ -1,4 +1,5 @@
 import itertools
+import os
 import pickle
 
 import numpy as np
@@ -12,6 +13,7 @@ from lucidvec.mapping.cache import cached_mapper
 from lucidvec.mapping.index import build_index
 from lucidvec.mapping.mapper import Mapper
 from lucidvec.mapping.negation import strip_negation
+from lucidvec.mapping.storage import load_mapper
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
 
@@ -53,10 +55,13 @@ def test_other_columns_and_empty_rows_are_kept(mapped, file, tmp_path):
     assert load_workbook(tmp_path / "out.xlsx").active["K2"].data_type == "s"
 
 
-def test_a_branch_is_kept_to(mapped, file):
+def test_matches_keep_to_a_branch(mapped, file):
     assert {row["id"][:3] for row in mapped(file("p.txt", "small valve"), "--branch", "T:200")} == {"T:2"}
     with pytest.raises(UserError, match="no live term T:77"):
         mapped(file("p.txt", "small valve"), "--branch", "T:77")
+
+
+def test_too_long_a_phrase_is_refused(mapped, file):
     with pytest.raises(UserError, match="line 1: the phrase is past the limit"):
         mapped(file("p.txt", "long " * 999))
 
@@ -122,11 +127,32 @@ def test_the_cache_gives_the_same_answers_and_a_bad_one_is_rebuilt(file, vectors
     assert answers_and_whether_built(ontology) == (expected, False)
     answers_and_whether_built(file("other.obo", tiny.obo()))
     (foreign,) = set(cache.parent.iterdir()) - {cache}
+    with np.load(cache, allow_pickle=False) as arrays:
+        assert all(arrays[name].dtype != object for name in arrays)
     whole = cache.read_bytes()
     for content in (whole[:-999], whole[:9999] + b"damage" + whole[10005:], pickle.dumps({}), foreign.read_bytes()):
         cache.write_bytes(content)
         assert answers_and_whether_built(ontology) == (expected, True)
     assert answers_and_whether_built(ontology) == (expected, False)
+
+
+class MakesFolder:
+    """Unpickling this makes a folder, which shows that it was unpickled."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return os.mkdir, (str(self.path),)
+
+
+def test_a_pickle_in_the_cache_is_never_loaded(tmp_path):
+    sign = MakesFolder(tmp_path / "unpickled")
+    (tmp_path / "whole.npz").write_bytes(pickle.dumps(sign))
+    np.savez(tmp_path / "inside.npz", key="key", description=np.array([sign], object))
+    assert load_mapper(tmp_path / "whole.npz", "key") is None
+    assert load_mapper(tmp_path / "inside.npz", "key") is None
+    assert not sign.path.exists()
 
 
 def test_map_works_with_nowhere_to_cache(mapped, file, monkeypatch):
@@ -153,17 +179,26 @@ def test_negation(phrase, finding):
 
 
 def test_what_the_synonyms_teach_carries_over_and_guesses_get_less_confidence(topical):
-    """No vector or spelling says that "wug" is "blick"; and a third of the wordings leave the kind to chance."""
-    rng, kinds = np.random.default_rng(0), {"blick": "wug", "dax": "fep", "toma": "zorb"}
-    terms, tests = [], []
+    """No vector or spelling says that "wug" is "blick". A phrase that names no kind can only be guessed."""
+    rng = np.random.default_rng(0)
+    kinds = {"blick": "wug", "dax": "fep", "toma": "zorb"}
+    terms = []
+    answerable = {}
+    guessable = {}
     for number, (word, (kind, other)) in enumerate(itertools.product(topical.words[:144], kinds.items())):
-        synonyms = [f"{other} {word}", f"{word} {other} sign", f"{word} {'ab' * (number % 3 + 1)}{rng.integers(999)}"]
-        hidden = synonyms if number % 4 == 0 else []
-        tests += [(text, f"T:{number}") for text in hidden]
-        terms.append(Term(f"T:{number}", f"{kind} {word}", "", [] if hidden else synonyms[:2], [], []))
-    found = Mapper(build_index(Ontology("", terms), WordVectors(topical), 1)).map(
-        [text for text, _ in tests], 1, None, 1
-    )
-    right, confidence = np.array([(found[t].matches[0].id == a, found[t].matches[0].confidence) for t, a in tests]).T
-    assert right[0::3].mean() > 0.9
-    assert confidence[0::3].mean() > confidence[2::3].mean() + 0.2
+        term_id = f"T:{number}"
+        synonyms = [f"{other} {word}", f"{word} {other} sign"]
+        without_kind = f"{word} {'ab' * (number % 3 + 1)}{rng.integers(999)}"
+        if number % 4 == 0:
+            answerable[synonyms[0]] = term_id
+            guessable[without_kind] = term_id
+            synonyms = []
+        terms.append(Term(term_id, f"{kind} {word}", "", synonyms, [], []))
+    mapper = Mapper(build_index(Ontology("", terms), WordVectors(topical), threads=1))
+    found = mapper.map([*answerable, *guessable], top=1, branch=None, threads=1)
+    first = {phrase: mapped.matches[0] for phrase, mapped in found.items()}
+
+    assert np.mean([first[phrase].id == answer for phrase, answer in answerable.items()]) > 0.9
+    confident = np.mean([first[phrase].confidence for phrase in answerable])
+    guessed = np.mean([first[phrase].confidence for phrase in guessable])
+    assert confident > guessed + 0.2

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 from platformdirs import user_cache_path
 
-from lucidvec.checksums import code_checksum
+from lucidvec.compute.code import code_checksum
 from lucidvec.compute.progress import say
 from lucidvec.io.files import atomic, checksum, fingerprint, only_file
 from lucidvec.mapping.index import build_index
@@ -16,7 +16,10 @@ from lucidvec.phenotypes.similarity.word_vectors import MAX_WORDS, WordVectors
 
 
 def cached_mapper(ontology: Path, vectors: Path, threads: int) -> Mapper:
-    """Load a mapper, or build it. It is stored before it has seen a phrase, under the checksums of all that made it."""
+    """Load the mapper for an ontology and some vectors, or build and store it.
+
+    It is stored before it has seen a phrase, under the checksums of all that made it.
+    """
     made_from = [checksum(only_file(ontology)), checksum(vectors), code_checksum("mapping.cache")]
     key = fingerprint([*made_from, np.__version__, scipy.__version__])
     file = user_cache_path("lucidvec") / "map" / f"{key}.npz"
@@ -32,6 +35,7 @@ def cached_mapper(ontology: Path, vectors: Path, threads: int) -> Mapper:
 
 
 def _build(ontology: Path, vectors: Path, threads: int) -> Mapper:
+    """Read both files and build their mapper. The imports are here so that a cached run does without them."""
     from lucidvec.embedding import load
     from lucidvec.terminology.read import read_ontology
 

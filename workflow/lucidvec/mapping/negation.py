@@ -5,22 +5,37 @@
 
 import re
 
-_BEFORE = re.compile(
-    r"^\W*(?:(?:the\s+)?(?:patient|pt|child|he|she|they|there)\s+)?(?:(?:has|had|have|is|was|are|were|does|did|shows?)\s+)?"
-    r"(?:no|not|never|without|w/o|denies|denied|negative\s+for|neg\s+for|free\s+of|ruled\s+out)\b(?![-'])[\s:]+"
-    r"(?:(?:any|known|have|had|show|further|evidence\s+(?:of|for)|history\s+of|hx\s+of|signs?\s+of)\s+)*",
-    re.IGNORECASE,
+_CUE_BEFORE = re.compile(
+    r"""
+    ^\W*
+    (?: (?: (?:the\s+)? (?:patient|pt|child|he|she|they|there) ) \s+ )?     # a subject
+    (?: (?:has|had|have|is|was|are|were|does|did|shows?) \s+ )?             # a verb
+    (?: no|not|never|without|w/o|denies|denied|negative\s+for|neg\s+for|free\s+of|ruled\s+out )
+    \b (?![-']) [\s:]+
+    (?: (?:any|known|have|had|show|further|evidence\s+(?:of|for)|history\s+of|hx\s+of|signs?\s+of) \s+ )*
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_AFTER = re.compile(
-    r"(?:(?<=\S)\s+(?:(?:is|was|are|were|has\s+been)\s+)?(?:ruled\s+out|excluded|denied|not\s+(?:present|seen|observed|noted|found|reported))"
-    r"|[:(=]\s*(?:no|none|absent|negative)|-free)\W{0,3}$",
-    re.IGNORECASE,
+_CUE_AFTER = re.compile(
+    r"""
+    (?: (?<=\S) \s+ (?: (?:is|was|are|were|has\s+been) \s+ )?
+        (?: ruled\s+out|excluded|denied|not\s+(?:present|seen|observed|noted|found|reported) )
+      | [:(=] \s* (?:no|none|absent|negative)       # a form's answer, as in "Fever: no"
+      | -free
+    )
+    \W{0,3} $
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def strip_negation(phrase: str) -> tuple[str, bool]:
-    """The finding without its cue, and whether there was one."""
-    for cue in (_BEFORE, _AFTER):
+    """The finding without its cue, and whether there was one.
+
+    >>> strip_negation("denies any chest pain"), strip_negation("absent patella")
+    (('chest pain', True), ('absent patella', False))
+    """
+    for cue in (_CUE_BEFORE, _CUE_AFTER):
         finding, count = cue.subn("", phrase, count=1)
         if count and finding.strip():
             return finding, True

@@ -1,4 +1,4 @@
-"""From candidates to ranked terms and a confidence."""
+"""From candidate labels to ranked terms and their confidences."""
 
 from dataclasses import dataclass
 
@@ -6,39 +6,61 @@ import numpy as np
 from scipy.special import expit
 
 from lucidvec.compute.arrays import Array
-from lucidvec.mapping.retriever import Candidates
-from lucidvec.phenotypes.similarity.matcher import SIGNALS
+from lucidvec.mapping.retriever import SIGNAL_ROW, Candidates
 
-_FIT = [
-    list(SIGNALS).index(name) for name in ("query_gloss_covered", "target_gloss_covered", "mean_vector", "trigrams")
-]
-# Of the log-odds within the shortlist, those four signals and a constant: for an ontology with too few synonyms to fit.
-UNFITTED_CALIBRATION = np.array([0.7, 2, 2, 1, 1, -4.5])
+# The features from which the first term's confidence is predicted: its log-odds within the shortlist, and some signals
+# of its best label. Each has the coefficient that is used for an ontology with too few synonyms to fit on.
+EVIDENCE = {
+    "log_odds": 0.7,
+    "query_gloss_covered": 2,
+    "target_gloss_covered": 2,
+    "mean_vector": 1,
+    "trigrams": 1,
+    "intercept": -4.5,
+}
+UNFITTED_CALIBRATION = np.array(list(EVIDENCE.values()))  # [feature]
+_ODDS_SMOOTHING = 1e-3  # keeps the log-odds finite when one term has the whole shortlist
 
 
 @dataclass
 class Ranking:
-    terms: Array
-    wordings: Array  # each term's best
-    shares: Array  # of the probability, if the answer is on the shortlist
-    evidence: Array  # about the first term, for calibration
+    """The terms on one phrase's shortlist, likeliest first."""
+
+    terms: Array  # [term]: rows of the ontology
+    labels: Array  # [term]: each one's best label
+    shares: Array  # [term]: each one's probability, given that the answer is on the shortlist
+    evidence: Array  # [feature]: the values of `EVIDENCE`
 
     def confidences(self, calibration: Array) -> Array:
-        """The first is calibrated; the others divide what it leaves, and never exceed their share of it."""
+        """The chance [term] that each term is right.
+
+        The first is sigmoid(evidence . calibration). The others are their shares, scaled so that none exceeds the
+        first and all sum to at most 1.
+        """
         first = expit(self.evidence @ calibration)
-        scale = min(first / self.shares[0], (1 - first) / max(1 - self.shares[0], 1e-9))
+        others_share = max(1 - self.shares[0], 1e-9)
+        scale = min(first / self.shares[0], (1 - first) / others_share)
         return np.concatenate([[first], scale * self.shares[1:]])
 
 
 def rank(candidates: Candidates, weights: Array) -> Ranking:
-    """A term's probability is the sum of its wordings'."""
+    """Rank the candidates' terms. A term's share is the sum over its labels of softmax(weights . signals)."""
     logits = weights @ candidates.signals
-    order = np.argsort(-logits, kind="stable")
-    terms, best, inverse = np.unique(candidates.terms[order], return_index=True, return_inverse=True)
-    mass = np.bincount(inverse, np.exp(logits[order] - logits[order[0]]))
-    by_mass = np.argsort(-mass, kind="stable")
-    shares, places = mass[by_mass] / mass.sum(), order[best[by_mass]]
-    odds = np.log((shares[0] + 1e-3) / (1 - shares[0] + 1e-3))
-    return Ranking(
-        terms[by_mass], candidates.wordings[places], shares, np.array([odds, *candidates.signals[_FIT, places[0]], 1])
-    )
+    best_first = np.argsort(-logits, kind="stable")
+    label_mass = np.exp(logits[best_first] - logits[best_first[0]])
+
+    terms, first_seen, term_of_label = np.unique(candidates.terms[best_first], return_index=True, return_inverse=True)
+    term_mass = np.bincount(term_of_label, label_mass)
+    by_mass = np.argsort(-term_mass, kind="stable")
+    shares = term_mass[by_mass] / term_mass.sum()
+    best_candidates = best_first[first_seen[by_mass]]
+
+    evidence = _evidence(shares[0], candidates.signals[:, best_candidates[0]])
+    return Ranking(terms[by_mass], candidates.labels[best_candidates], shares, evidence)
+
+
+def _evidence(share: float, signals: Array) -> Array:
+    """The values [feature] of `EVIDENCE`, from the first term's share and its best label's `signals` [signal]."""
+    odds = (share + _ODDS_SMOOTHING) / (1 - share + _ODDS_SMOOTHING)
+    derived = {"log_odds": np.log(odds), "intercept": 1}
+    return np.array([derived[name] if name in derived else signals[SIGNAL_ROW[name]] for name in EVIDENCE])

@@ -1,6 +1,7 @@
 """A mapper as one `.npz` of arrays and JSON. Unlike a pickle, such a file cannot make its reader run code."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from lucidvec.phenotypes.similarity.spelling import Spellings
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
 
+# The only classes that a file may name.
 _PARTS = {
     part.__name__: part
     for part in (Mapper, MapIndex, Ontology, Term, Retriever, Matcher, Phrases, Spellings, WordVectors)
@@ -28,6 +30,7 @@ def save_mapper(mapper: Mapper, key: str, path: Path) -> None:
     arrays: dict[str, Any] = {}
 
     def described(value: Any) -> dict[str, Any]:
+        """A JSON object for a value that JSON cannot hold."""
         if isinstance(value, np.ndarray):
             name = f"array{len(arrays)}"
             arrays[name] = value
@@ -47,13 +50,15 @@ def load_mapper(path: Path, key: str) -> Mapper | None:
         with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
             if arrays["key"] != key:
                 return None
-            mapper = json.loads(arrays["description"].tobytes(), object_hook=lambda fields: _restored(fields, arrays))
+            description = arrays["description"].tobytes()
+            mapper = json.loads(description, object_hook=partial(_restored, arrays=arrays))
     except Exception:  # zipfile, numpy, json and scipy each have errors of their own
         return None
     return mapper if isinstance(mapper, Mapper) else None
 
 
 def _restored(fields: dict[str, Any], arrays: dict[str, Array]) -> Any:
+    """The value that a JSON object describes."""
     match fields.pop(_TYPE, None):
         case None:
             return fields
@@ -65,5 +70,6 @@ def _restored(fields: dict[str, Any], arrays: dict[str, Array]) -> Any:
             return matrix
         case name:
             part = object.__new__(_PARTS[name])
-            getattr(part, "__setstate__", vars(part).update)(fields)
+            set_state = getattr(part, "__setstate__", vars(part).update)
+            set_state(fields)
             return part

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import log
 
 import numpy as np
@@ -10,43 +11,73 @@ from scipy import sparse
 
 from lucidvec.compute.arrays import Array, Matrix, blocks, unit_rows
 from lucidvec.phenotypes.similarity import normalise
-from lucidvec.phenotypes.similarity.alignment import align, compare_choices
-from lucidvec.phenotypes.similarity.shortlist import best_of
+from lucidvec.phenotypes.similarity.alignment import align_row, compare_opposites
+from lucidvec.phenotypes.similarity.shortlist import EXCLUDED, best_of
 from lucidvec.phenotypes.similarity.spelling import Spellings
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 
-# Each signal, with its weight where there is nothing to learn one from.
+# Each signal, in the order of its row, with its prior weight: the one used where there is nothing to fit on.
 SIGNALS = {
-    "query_covered": 2, "query_covered_squared": 2, "target_covered": 2, "target_covered_squared": 2,
-    "query_gloss_covered": 2, "query_gloss_covered_squared": 2,
-    "target_gloss_covered": 2, "target_gloss_covered_squared": 2,
-    "conflicts": -1, "agreements": 0, "mean_vector": 12, "trigrams": 3, "hubness": -4, "target_length": 0,
-}  # fmt: skip
-HUB_NEIGHBOURS, HUB_SAMPLE = 10, 8000
+    # `align` on the words as they are written
+    "query_covered": 2,
+    "query_covered_squared": 2,
+    "target_covered": 2,
+    "target_covered_squared": 2,
+    # `align` on their glosses
+    "query_gloss_covered": 2,
+    "query_gloss_covered_squared": 2,
+    "target_gloss_covered": 2,
+    "target_gloss_covered_squared": 2,
+    # `compare_opposites`
+    "conflicts": -1,
+    "agreements": 0,
+    # cosines of the whole phrases
+    "mean_vector": 12,
+    "trigrams": 3,
+    # of the target alone
+    "hubness": -4,
+    "target_length": 0,
+}
+_ROW = {name: row for row, name in enumerate(SIGNALS)}
+_LITERAL_ROWS = slice(_ROW["query_covered"], _ROW["target_covered_squared"] + 1)
+_GLOSS_ROWS = slice(_ROW["query_gloss_covered"], _ROW["target_gloss_covered_squared"] + 1)
+_OPPOSITE_ROWS = slice(_ROW["conflicts"], _ROW["agreements"] + 1)
+
+HUB_NEIGHBOURS = 10
+HUB_SAMPLE = 8000  # the most targets among which those neighbours are sought
+SHORTLIST_TRIGRAM_WEIGHT = 0.5  # beside the mean vectors' cosine, in choosing a shortlist
 BLOCK_ROWS = 500
-Equivalents = dict[str, dict[str, float]]
+Equivalents = dict[str, dict[str, float]]  # for a word, those that stand for it, each with a strength from 0 to 1
 
 
 @dataclass
 class Phrases:
-    """`literal` and `glossed` give each phrase's share of weight on each of `words`, heaviest first."""
+    """Phrases, ready to be compared."""
 
-    words: list[str]
-    literal: Matrix
-    glossed: Matrix
-    spelt: list[str]
-    choices: Array
-    word_vectors: Array
-    vectors: Array
+    words: list[str]  # all that they and their glosses hold
+    literal: Matrix  # CSR [phrase, word]: each word's share of the phrase's weight, heaviest first
+    glossed: Matrix  # the same for the words' glosses
+    normalised: list[str]  # each phrase in standard spelling, without stop words
+    opposites: Array  # [phrase]: the bits of `normalise.opposites`
+    word_vectors: Array  # [word, dimension]
+    vectors: Array  # [phrase, dimension], of length one
 
 
 @dataclass
 class Comparison:
-    targets: Array
+    """One phrase's signals against some targets."""
+
+    targets: Array  # [target]: their positions in the matcher's list
     signals: Array  # [signal, target]
 
 
 class Matcher:
+    """Compares phrases with `targets`: `prepare` them, take their `word_similarity`, then `compare`.
+
+    A word weighs its inverse document frequency among the targets, ln(1 + targets / targets that hold it).
+    `descriptions` are longer texts to align phrases with; they become a CSR matrix over the targets' words.
+    """
+
     def __init__(
         self,
         targets: list[str],
@@ -54,96 +85,133 @@ class Matcher:
         equivalents: Equivalents | None = None,
         descriptions: Sequence[str] = (),
     ) -> None:
-        """`descriptions` are longer texts to align phrases with, in the same columns as the targets."""
-        self._word_vectors, self.equivalents = word_vectors, equivalents or {}
-        split = normalise.split(targets)
-        frequency = Counter(word for words in split for word in {*words, *_glossed(words)})
-        self._idf = {word: log(1 + len(targets) / count) for word, count in frequency.items()}
-        self._rarest = log(1 + len(targets))
-        self.targets, self.descriptions = self._prepare(
-            split, [_glossed(words) for words in normalise.split(descriptions)]
-        )
+        self._word_vectors = word_vectors
+        self.equivalents = equivalents or {}
+        target_words = normalise.split(targets)
+        self._idf = _inverse_document_frequency(target_words)
+        self._unseen_idf = log(1 + len(targets))
+
+        description_words = [normalise.gloss_all(words) for words in normalise.split(descriptions)]
+        self.targets = self._prepare(target_words, other_words=description_words)
         self._columns = {word: column for column, word in enumerate(self.targets.words)}
-        self._trigrams, self._word_spellings = Spellings(self.targets.spelt), Spellings(self.targets.words, 2, 4)
-        self.hubness = self._hubness()
-        self._lengths = np.log1p(np.diff(self.targets.glossed.indptr), dtype=np.float32)
+        self.descriptions = self._word_shares(description_words, self._columns)
+
+        self._trigrams = Spellings(self.targets.normalised)
+        self._word_spellings = Spellings(self.targets.words, shortest=2, longest=4)
+        self._hubness = _hubness(self.targets.vectors)
+        self._log_lengths = np.log1p(np.diff(self.targets.glossed.indptr), dtype=np.float32)
 
     def prepare(self, phrases: list[str]) -> Phrases:
-        return self._prepare(normalise.split(phrases), [])[0]
-
-    def _prepare(self, split: list[list[str]], described: list[list[str]]) -> tuple[Phrases, Matrix]:
-        glossed = [_glossed(words) for words in split]
-        columns = {
-            word: at for at, word in enumerate(dict.fromkeys(w for words in split + glossed + described for w in words))
-        }
-        idf = np.array([self._idf.get(word, self._rarest) for word in columns], np.float32)
-
-        def shares(phrases: list[list[str]]) -> Matrix:
-            distinct = [{columns[word] for word in words} for words in phrases]
-            rows = np.repeat(np.arange(len(phrases)), np.array([len(words) for words in distinct], int))
-            words = np.array([word for words in distinct for word in words], np.int32)
-            words = words[np.lexsort((words, -idf[words], rows))]
-            weights = (idf[words] / np.bincount(rows, idf[words])[rows]).astype(np.float32)
-            starts = np.searchsorted(rows, np.arange(len(phrases) + 1)).astype(np.int32)
-            return sparse.csr_array((weights, words, starts), (len(phrases), len(columns)))
-
-        literal, plain, word_vectors = shares(split), shares(glossed), self._word_vectors(list(columns))
-        vectors = unit_rows(literal @ word_vectors + plain @ word_vectors)
-        choices = np.array([normalise.choices(words) for words in glossed], np.int64)
-        return Phrases(
-            list(columns), literal, plain, [" ".join(words) for words in split], choices, word_vectors, vectors
-        ), shares(described)
-
-    def _hubness(self) -> Array:
-        """How near a target is to its nearest others. Targets that are near everything win too many matches."""
-        vectors = self.targets.vectors
-        others = vectors[:: 1 + len(vectors) // HUB_SAMPLE]
-        count = min(HUB_NEIGHBOURS, len(others))
-        nearest = (np.partition(vectors[block] @ others.T, -count)[:, -count:] for block in blocks(len(vectors), 512))
-        return np.concatenate([cosines.mean(axis=1) for cosines in nearest])
+        """Split, gloss, weigh and embed phrases."""
+        return self._prepare(normalise.split(phrases), other_words=[])
 
     def word_similarity(self, phrases: Phrases) -> Array:
-        """[their word, target word]: by vector, by spelling, or as the ontology uses them, whichever is highest."""
+        """The similarity [phrases' word, targets' word]: the higher of the cosines by vector and by spelling.
+
+        An equivalent word closes the gap to 1 by its strength.
+        """
         similarity: Array = phrases.word_vectors @ self.targets.word_vectors.T
         by_spelling = self._word_spellings.each_cosines(phrases.words)
-        for row, word in enumerate(phrases.words):
-            np.maximum(similarity[row], next(by_spelling), out=similarity[row])
+        for word, row, spelling_row in zip(phrases.words, similarity, by_spelling, strict=True):
+            np.maximum(row, spelling_row, out=row)
             for other, strength in self.equivalents.get(word, {}).items():
                 if (column := self._columns.get(other)) is not None:
-                    similarity[row, column] += (1 - similarity[row, column]) * strength
+                    row[column] += (1 - row[column]) * strength
         return similarity
 
     def compare(
-        self, phrases: Phrases, similarity: Array, shortlist: int | None = None, barred: Array | None = None
+        self, phrases: Phrases, similarity: Array, shortlist: int | None = None, excluded: Array | None = None
     ) -> Iterator[Comparison]:
-        """Each phrase with every target; or with a `shortlist` of the likeliest, outside those `barred`."""
-        targets, masks = np.arange(len(self.hubness)), np.array(normalise.OPPOSITE_MASKS)
-        for row, (cosines, trigrams) in enumerate(self._whole_phrase_cosines(phrases)):
+        """Compare each phrase with every target, or with a `shortlist` of the likeliest.
+
+        `similarity` is the phrases' `word_similarity`. `excluded` [target] marks those that no shortlist may hold.
+        """
+        masks = np.array(normalise.OPPOSITE_MASKS)
+        targets = np.arange(len(self._hubness))
+        for row, (by_vector, by_trigrams) in enumerate(self._whole_phrase_cosines(phrases)):
             if shortlist:
-                rough = cosines + 0.5 * trigrams
-                targets = best_of(rough if barred is None else np.where(barred, np.float32(-2e30), rough), shortlist)
+                targets = _shortlist(by_vector, by_trigrams, shortlist, excluded)
+            chosen = targets if shortlist else slice(None)  # a slice copies nothing
             signals = np.empty((len(SIGNALS), len(targets)), np.float32)
-            align_row(similarity, phrases.literal, row, self.targets.literal, targets, signals[0:4])
-            align_row(similarity, phrases.glossed, row, self.targets.glossed, targets, signals[4:8])
-            compare_choices(phrases.choices[row], self.targets.choices, masks, targets, signals[8:10])
-            for at, values in enumerate((cosines, trigrams, self.hubness, self._lengths), 10):
-                signals[at] = values[targets] if shortlist else values
+            align_row(similarity, phrases.literal, row, self.targets.literal, targets, signals[_LITERAL_ROWS])
+            align_row(similarity, phrases.glossed, row, self.targets.glossed, targets, signals[_GLOSS_ROWS])
+            compare_opposites(phrases.opposites[row], self.targets.opposites, masks, targets, signals[_OPPOSITE_ROWS])
+            signals[_ROW["mean_vector"]] = by_vector[chosen]
+            signals[_ROW["trigrams"]] = by_trigrams[chosen]
+            signals[_ROW["hubness"]] = self._hubness[chosen]
+            signals[_ROW["target_length"]] = self._log_lengths[chosen]
             yield Comparison(targets, signals)
 
+    def _prepare(self, phrases: list[list[str]], other_words: list[list[str]]) -> Phrases:
+        """Prepare phrases that are split into words. `other_words` get columns too, after the phrases' own."""
+        glosses = [normalise.gloss_all(words) for words in phrases]
+        vocabulary = list(dict.fromkeys(chain(*phrases, *glosses, *other_words)))
+        columns = {word: column for column, word in enumerate(vocabulary)}
+        literal = self._word_shares(phrases, columns)
+        glossed = self._word_shares(glosses, columns)
+        word_vectors = self._word_vectors(vocabulary)
+        return Phrases(
+            words=vocabulary,
+            literal=literal,
+            glossed=glossed,
+            normalised=[" ".join(words) for words in phrases],
+            opposites=np.array([normalise.opposites(words) for words in glosses], np.int64),
+            word_vectors=word_vectors,
+            vectors=unit_rows(literal @ word_vectors + glossed @ word_vectors),
+        )
+
+    def _word_shares(self, phrases: list[list[str]], columns: dict[str, int]) -> Matrix:
+        """Each distinct word's share of its phrase's IDF, as CSR [phrase, word].
+
+        A row's entries are stored heaviest first, since `align` reads only a query's first words.
+        """
+        idf = np.array([self._idf.get(word, self._unseen_idf) for word in columns], np.float32)
+        distinct = [{columns[word] for word in words} for words in phrases]
+        lengths = np.array([len(words) for words in distinct], int)
+        rows = np.repeat(np.arange(len(phrases)), lengths)
+        words = np.array(list(chain(*distinct)), np.int32)
+        words = words[np.lexsort((words, -idf[words], rows))]
+        row_totals = np.bincount(rows, idf[words])
+        shares = (idf[words] / row_totals[rows]).astype(np.float32)
+        starts = np.searchsorted(rows, np.arange(len(phrases) + 1)).astype(np.int32)
+        return sparse.csr_array((shares, words, starts), (len(phrases), len(columns)))
+
     def _whole_phrase_cosines(self, phrases: Phrases) -> Iterator[tuple[Array, Array]]:
-        """Of each phrase with every target, by vector and by trigrams."""
-        buffer = np.empty((BLOCK_ROWS, len(self.hubness)), np.float32)  # fresh memory costs as much as the product
-        for block in blocks(len(phrases.spelt), BLOCK_ROWS):
-            texts = phrases.spelt[block]
+        """Each phrase's cosines [target] by vector and by trigrams. The first is overwritten by later blocks."""
+        buffer = np.empty((BLOCK_ROWS, len(self._hubness)), np.float32)  # fresh memory costs as much as the product
+        for block in blocks(len(phrases.normalised), BLOCK_ROWS):
+            texts = phrases.normalised[block]
             by_vector = np.matmul(phrases.vectors[block], self.targets.vectors.T, out=buffer[: len(texts)])
             yield from zip(by_vector, self._trigrams.each_cosines(texts), strict=True)
 
 
-def align_row(similarity: Array, queries: Matrix, row: int, known: Matrix, targets: Array, out: Array) -> None:
-    query = slice(queries.indptr[row], queries.indptr[row + 1])
-    ours, theirs = (queries.indices[query], queries.data[query]), (known.indptr, known.indices, known.data)
-    align(similarity, *ours, *theirs, targets, out)
+def _inverse_document_frequency(phrases: list[list[str]]) -> dict[str, float]:
+    """The IDF of each word that the phrases or their glosses hold."""
+    frequency: Counter[str] = Counter()
+    for words in phrases:
+        frequency.update({*words, *normalise.gloss_all(words)})
+    return {word: log(1 + len(phrases) / count) for word, count in frequency.items()}
 
 
-def _glossed(words: list[str]) -> list[str]:
-    return [plain for word in words for plain in normalise.gloss(word)]
+def _hubness(vectors: Array) -> Array:
+    """Each of the unit `vectors`' [target, dimension] mean cosine with its nearest neighbours, as [target].
+
+    Targets that are near everything would otherwise win too many matches.
+    """
+    step = 1 + len(vectors) // HUB_SAMPLE
+    sample = vectors[::step]
+    count = min(HUB_NEIGHBOURS, len(sample))
+    means = []
+    for block in blocks(len(vectors), 512):
+        cosines = vectors[block] @ sample.T
+        nearest = np.partition(cosines, -count)[:, -count:]
+        means.append(nearest.mean(axis=1))
+    return np.concatenate(means)
+
+
+def _shortlist(by_vector: Array, by_trigrams: Array, count: int, excluded: Array | None) -> Array:
+    """Positions of the `count` targets that the two cheap cosines [target] favour."""
+    scores = by_vector + SHORTLIST_TRIGRAM_WEIGHT * by_trigrams
+    if excluded is not None:
+        scores = np.where(excluded, EXCLUDED, scores)
+    return best_of(scores, count)
