@@ -23,9 +23,10 @@ seeds = st.integers(0, 2**32 - 1)
 
 
 def index_of(folder, *dumps):
+    """Index each dump as a part of its own, and merge them."""
     parts = [folder / f"part{n}" for n in range(len(dumps))]
     for dump, part in zip(dumps, parts, strict=True):
-        index_shard([dump], [], part, "plain", 0, 1, 500)
+        index_shard([dump], None, part, "plain", 0, 1, 500)
     merge_index(parts, folder / "index", 500)
     return folder / "index"
 
@@ -33,18 +34,23 @@ def index_of(folder, *dumps):
 @given(seeds)
 def test_specificity_is_scipys_hypergeometric_tail(seed):
     rng = np.random.default_rng(seed)
-    size, sample, total = 10**6, rng.integers(100, 10**5), rng.integers(20, 2000)
+    size = 10**6
+    sample = rng.integers(100, 10**5)
+    total = rng.integers(20, 2000)
     found = min(int(total * sample / size) + rng.integers(1, 40), total, sample)
     expected = -np.log10(stats.hypergeom.sf(found - 1, size, total, sample))
     assert specificity(*map(float, (size, sample, total, found))) == pytest.approx(expected, rel=1e-6, abs=1e-6)
 
 
 def test_specificity_ranks_rightly_where_the_tail_underflows():
-    size, sample, totals, found = 100_000, 3000, [500, 600, 500, 9000], [400, 400, 450, 200]
+    size = 100_000
+    sample = 3000
     assert stats.hypergeom.sf(399, size, 500, sample) == 0
     tail = sum(comb(500, k) * comb(size - 500, sample - k) for k in range(400, 501))
     assert specificity(1e5, 3e3, 500.0, 400.0) == pytest.approx(log10(comb(size, sample)) - log10(tail))
-    assert most_specific(1e5, 3e3, np.float64(totals), np.float64(found), 9).tolist() == [2, 0, 1]
+    totals = np.float64([500, 600, 500, 9000])
+    found = np.float64([400, 400, 450, 200])
+    assert most_specific(1e5, 3e3, totals, found, 9).tolist() == [2, 0, 1]
 
 
 def test_the_cheap_first_pass_loses_no_top_word():
@@ -83,27 +89,57 @@ def test_the_linker_disambiguates_by_the_rest_of_the_phrase(file, tmp_path):
 
 
 def test_a_page_counts_once_and_both_dumps_agree(file, tmp_path):
-    export, cirrus = file("w.xml", tiny.export_xml(tiny.wiki_pages())), file("w.json", tiny.cirrus())
+    export = file("w.xml", tiny.export_xml(tiny.wiki_pages()))
+    cirrus = file("w.json", tiny.cirrus())
     (tmp_path / "once").mkdir()
-    once, twice = Index(index_of(tmp_path / "once", cirrus)), Index(index_of(tmp_path, cirrus, export))
+    once = Index(index_of(tmp_path / "once", cirrus))
+    twice = Index(index_of(tmp_path, cirrus, export))
     assert (once.size(), once.word_count("valve")) == (twice.size(), twice.word_count("valve"))
     assert once.title(once.neighbours(once.page("Valve"))[0]) == "Heart"
 
 
-def test_babelfy_stops_at_its_quota_and_resumes(server, file, tmp_path, monkeypatch):
-    services.add_babelnet(server, "s3cret", quota := [30])
+@pytest.fixture
+def represent_by_babelfy(server, file, tmp_path, monkeypatch):
+    """Represents the tiny ontology's phrases through the local server, and returns what was stored."""
     monkeypatch.setenv("BABELNET_KEY", "s3cret")
     import_ontology(file("o.obo", tiny.obo()), tmp_path / "ontology")
     index = index_of(tmp_path, file("w.xml", tiny.export_xml(tiny.wiki_pages())))
     settings = Babelfy(babelfy_url=f"{server.url}/v1", babelnet_url=f"{server.url}/v9")
-    arguments = tmp_path / "ontology", index, tmp_path / "out", 50, settings, tmp_path / "cache"
-    with pytest.raises(UserError, match=r"daily quota.*30 replies are cached"):
-        represent_phrases(*arguments)
+
+    def represent():
+        represent_phrases(tmp_path / "ontology", index, tmp_path / "out", 50, settings, tmp_path / "cache")
+        return json.loads((tmp_path / "out").read_text())
+
+    return represent
+
+
+def test_babelfy_stops_at_its_quota_and_resumes(server, represent_by_babelfy, tmp_path):
+    quota = [30]
+    services.add_babelnet(server, "s3cret", quota)
+    with pytest.raises(UserError, match=r"daily requests limit.*30 replies so far are cached"):
+        represent_by_babelfy()
     quota[0] = 1000
-    represent_phrases(*arguments)
-    stored = json.loads((tmp_path / "out").read_text())
+    stored = represent_by_babelfy()
     entry = stored["lists"][stored["phrases"]["Small valve"]]
-    assert entry["pages"] == ["Valve"] and set(entry["words"][:2]) == {"valve", "heart"}
+    assert entry["pages"] == ["Valve"]
+    assert set(entry["words"][:2]) == {"valve", "heart"}
     quota[0] = 0
-    represent_phrases(*arguments)
-    assert quota == [0] and b"s3cret" not in (tmp_path / "cache").read_bytes()
+    assert represent_by_babelfy() == stored
+    assert quota == [0]
+    assert b"s3cret" not in (tmp_path / "cache").read_bytes()
+
+
+@pytest.mark.parametrize("status", [200, 400, 403])
+def test_babelfys_own_message_is_shown_without_the_key(server, represent_by_babelfy, status):
+    server.files["/v1/disambiguate"] = lambda query: (status, {"message": f"Wrong language for {query['key']}."})
+    with pytest.raises(UserError, match=r'answered: "Wrong language for \(the key\)\."') as raised:
+        represent_by_babelfy()
+    assert "quota" not in str(raised.value)
+
+
+def test_a_reply_of_another_shape_is_not_cached(server, represent_by_babelfy):
+    server.files["/v1/disambiguate"] = lambda _: (403, {"error": "blocked by a proxy"})
+    with pytest.raises(UserError, match="an error page"):
+        represent_by_babelfy()
+    services.add_babelnet(server, "s3cret", [1000])
+    assert represent_by_babelfy()["lists"]

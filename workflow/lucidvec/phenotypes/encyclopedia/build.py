@@ -5,7 +5,9 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from lucidvec.compute.progress import say, track
 from lucidvec.embedding.tokenise import Tokeniser, tokenise
@@ -14,8 +16,12 @@ from lucidvec.io.files import files_in
 from lucidvec.phenotypes.encyclopedia.index import name_key, pack_counts, unpack_counts
 from lucidvec.phenotypes.encyclopedia.pages import Page, mesh_pages, wikipedia_pages
 
-TITLE_VOTES, ALIAS_VOTES = 3, 2  # what a title or redirect counts for, in anchors
-WORDS_PER_MB = 2000
+# A name votes for a page once for each link that has it as its anchor text. A title or a redirect counts for more.
+LINK_VOTES = 1
+ALIAS_VOTES = 2
+TITLE_VOTES = 3
+WORDS_PER_MB = 2000  # of the job's memory: the distinct words that are counted before they are written
+CACHE_KB_PER_MB = 128  # of the job's memory: SQLite's page cache
 _PART = """
 CREATE TABLE pages (id INTEGER PRIMARY KEY, title TEXT UNIQUE, words TEXT, counts BLOB);
 CREATE TABLE words (word TEXT PRIMARY KEY, count INTEGER) WITHOUT ROWID;
@@ -23,6 +29,8 @@ CREATE TABLE redirects (title TEXT PRIMARY KEY, target TEXT) WITHOUT ROWID;
 CREATE TABLE mentions (source TEXT, target TEXT, name TEXT, votes INTEGER);
 """
 _ADD_WORDS = "INSERT INTO words {} ON CONFLICT DO UPDATE SET count = count + excluded.count"
+_ADD_REDIRECT = "INSERT OR IGNORE INTO redirects VALUES (?, ?)"
+# From the parts' titles to page ids: `titles` finds a page, `names` a name's senses, and `links` a page's neighbours.
 _RESOLVE = """
 CREATE TABLE titles (title TEXT PRIMARY KEY, page INTEGER) WITHOUT ROWID;
 INSERT INTO titles SELECT title, id FROM pages;
@@ -42,74 +50,105 @@ VACUUM;
 """
 
 
-def _create(path: Path, memory_mb: int) -> sqlite3.Connection:
-    database = sqlite3.connect(path)
-    # No journal: a half-built index is thrown away, never repaired.
-    database.executescript(
-        f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA cache_size={-128 * memory_mb}; {_PART}"
-    )
-    return database
+class _Mention(NamedTuple):
+    """A use of a name for the page titled `target`. If it is a link, `source` is the title of the page that has it."""
 
-
-def write_part(pages: Iterable[Page], out: Path, tokeniser: Tokeniser, memory_mb: int) -> None:
-    totals: Counter[str] = Counter()
-    with closing(_create(out, memory_mb)) as database, database:
-        for page in track(pages, "pages"):
-            name = name_key(re.sub(r" \(.*\)$", "", page.title))
-            mentions: list[tuple[str | None, str, str, int]]
-            if page.redirect is not None:
-                database.execute("INSERT OR IGNORE INTO redirects VALUES (?, ?)", (page.title, page.redirect))
-                mentions = [(None, page.redirect, name, ALIAS_VOTES)]
-            elif page.is_disambiguation:
-                mentions = [(None, target, name, 1) for target, _ in page.links]
-            else:
-                counts = Counter(tokenise(page.text, tokeniser))
-                row = (page.title, *pack_counts(counts))
-                if not database.execute("INSERT OR IGNORE INTO pages VALUES (NULL, ?, ?, ?)", row).rowcount:
-                    continue
-                totals.update(counts)
-                database.executemany(
-                    "INSERT OR IGNORE INTO redirects VALUES (?, ?)", [(a, page.title) for a in page.aliases]
-                )
-                mentions = [(None, page.title, name, TITLE_VOTES)]
-                mentions += [(None, page.title, name_key(alias), ALIAS_VOTES) for alias in page.aliases]
-                mentions += [(page.title, target, name_key(anchor), 1) for target, anchor in page.links]
-            database.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?)", mentions)
-            if len(totals) > WORDS_PER_MB * memory_mb:
-                database.executemany(_ADD_WORDS.format("VALUES (?, ?)"), totals.items())
-                totals.clear()
-        database.executemany(_ADD_WORDS.format("VALUES (?, ?)"), totals.items())
+    source: str | None
+    target: str
+    name: str
+    votes: int
 
 
 def index_shard(
     sources: list[Path], mesh: Path | None, out: Path, tokeniser: Tokeniser, shard: int, shards: int, memory_mb: int
 ) -> None:
-    files = [file for source in sources for file in files_in(source)][shard::shards]
-    pages = mesh_pages(files, mesh) if mesh else (page for file in files for page in wikipedia_pages(file))
+    """Index one shard of the sources' files: Wikipedia dumps, or MEDLINE if `mesh` is given."""
+    all_files = [file for source in sources for file in files_in(source)]
+    files = all_files[shard::shards]
+    pages = mesh_pages(files, mesh) if mesh else chain.from_iterable(map(wikipedia_pages, files))
     write_part(pages, out, tokeniser, memory_mb)
 
 
+def write_part(pages: Iterable[Page], out: Path, tokeniser: Tokeniser, memory_mb: int) -> None:
+    """Write the part of the index for some pages. Of articles with the same title, the first is kept."""
+    totals: Counter[str] = Counter()
+    with closing(_create(out, memory_mb)) as database, database:
+        for page in track(pages, "pages"):
+            if page.redirect is not None:
+                database.execute(_ADD_REDIRECT, (page.title, page.redirect))
+            elif not page.is_disambiguation:
+                counts = Counter(tokenise(page.text, tokeniser))
+                if not _add_article(database, page, counts):
+                    continue
+                totals.update(counts)
+            database.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?)", _mentions(page))
+            if len(totals) > WORDS_PER_MB * memory_mb:
+                _add_words(database, totals.items())
+                totals.clear()
+        _add_words(database, totals.items())
+
+
 def merge_index(parts: list[Path], out: Path, memory_mb: int) -> None:
-    """A page that several parts hold counts once, as the first has it."""
+    """Merge the parts into the index. A page that several parts hold counts once, as the first has it."""
     with closing(_create(out, memory_mb)) as database:
         for part in track(parts, "parts"):
             database.execute("ATTACH ? AS part", (str(part),))
             with database:
-                database.execute(_ADD_WORDS.format("SELECT * FROM part.words WHERE true"))
-                for row in database.execute("SELECT p.words, p.counts FROM part.pages p JOIN main.pages USING (title)"):
-                    words, counts = unpack_counts(*row)
-                    database.executemany(
-                        _ADD_WORDS.format("VALUES (?, ?)"), zip(words, (-counts).tolist(), strict=True)
-                    )
-                database.execute(
-                    "INSERT INTO mentions SELECT * FROM part.mentions "
-                    "WHERE source IS NULL OR source NOT IN (SELECT title FROM main.pages)"
-                )
-                database.execute("INSERT OR IGNORE INTO pages SELECT NULL, title, words, counts FROM part.pages")
-                database.execute("INSERT OR IGNORE INTO redirects SELECT * FROM part.redirects")
+                _merge_attached_part(database)
             database.execute("DETACH part")
         (pages,) = database.execute("SELECT count(*) FROM pages").fetchone()
         if not pages:
             raise UserError("the encyclopedia is empty. Check phenotypes.encyclopedia.sources.")
         database.executescript(_RESOLVE)
     say(f"{pages:,} pages")
+
+
+def _create(path: Path, memory_mb: int) -> sqlite3.Connection:
+    """Open a new database with the tables of a part."""
+    database = sqlite3.connect(path)
+    # No journal: a half-built index is thrown away, never repaired.
+    database.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF;")
+    database.execute(f"PRAGMA cache_size=-{CACHE_KB_PER_MB * memory_mb}")  # negative means kilobytes, not pages
+    database.executescript(_PART)
+    return database
+
+
+def _add_article(database: sqlite3.Connection, page: Page, counts: Counter[str]) -> bool:
+    """Add an article with its word counts and aliases, unless its title is taken. Returns whether it was added."""
+    row = (page.title, *pack_counts(counts))
+    if not database.execute("INSERT OR IGNORE INTO pages VALUES (NULL, ?, ?, ?)", row).rowcount:
+        return False
+    database.executemany(_ADD_REDIRECT, [(alias, page.title) for alias in page.aliases])
+    return True
+
+
+def _add_words(database: sqlite3.Connection, counts: Iterable[tuple[str, int]]) -> None:
+    """Add to the words' totals."""
+    database.executemany(_ADD_WORDS.format("VALUES (?, ?)"), counts)
+
+
+def _mentions(page: Page) -> list[_Mention]:
+    """The uses of names that a page gives: its title, its aliases and its links' anchor texts."""
+    name = name_key(re.sub(r" \(.*\)$", "", page.title))  # "Cast (medicine)" is named "cast"
+    if page.redirect is not None:
+        return [_Mention(None, page.redirect, name, ALIAS_VOTES)]
+    if page.is_disambiguation:
+        return [_Mention(None, target, name, LINK_VOTES) for target, _ in page.links]
+    aliases = [_Mention(None, page.title, name_key(alias), ALIAS_VOTES) for alias in page.aliases]
+    links = [_Mention(page.title, target, name_key(anchor), LINK_VOTES) for target, anchor in page.links]
+    return [_Mention(None, page.title, name, TITLE_VOTES), *aliases, *links]
+
+
+def _merge_attached_part(database: sqlite3.Connection) -> None:
+    """Copy the database attached as `part`, without the words and links of pages that are already there."""
+    database.execute(_ADD_WORDS.format("SELECT * FROM part.words WHERE true"))  # SQLite's upsert needs a WHERE
+    repeated = database.execute("SELECT p.words, p.counts FROM part.pages p JOIN main.pages USING (title)")
+    for row in repeated:
+        words, counts = unpack_counts(*row)
+        _add_words(database, zip(words, (-counts).tolist(), strict=True))
+    database.execute(
+        "INSERT INTO mentions SELECT * FROM part.mentions "
+        "WHERE source IS NULL OR source NOT IN (SELECT title FROM main.pages)"
+    )
+    database.execute("INSERT OR IGNORE INTO pages SELECT NULL, title, words, counts FROM part.pages")
+    database.execute("INSERT OR IGNORE INTO redirects SELECT * FROM part.redirects")

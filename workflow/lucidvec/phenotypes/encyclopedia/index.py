@@ -10,35 +10,45 @@ import numpy as np
 from lucidvec.compute.arrays import Array
 from lucidvec.embedding.tokenise import singular, tokenise
 
-MAX_SENSES = 10
-MAX_INCOMING = 1000
+MAX_SENSES = 10  # of one name, from its commonest
+MAX_INCOMING = 1000  # of the links to one page
 
 
 def name_key(text: str) -> str:
+    """A name as the index stores it: tokenised and in the singular.
+
+    >>> name_key("Renal Cysts")
+    'renal cyst'
+    """
     return " ".join(map(singular, tokenise(text)))
 
 
 def pack_counts(counts: Counter[str]) -> tuple[str, bytes]:
+    """A page's words and their counts, as the two columns that store them."""
     return " ".join(counts), np.array(list(counts.values()), "<i4").tobytes()
 
 
 def unpack_counts(words: str, counts: bytes) -> tuple[list[str], Array]:
+    """The words and counts [word] that `pack_counts` stored."""
     return words.split(), np.frombuffer(counts, "<i4")
 
 
 class Index:
+    """A finished index, open for reading. A page is a number. `senses`, `related` and `vocabulary` are cached."""
+
     def __init__(self, path: Path) -> None:
-        self._query = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True).execute
+        database = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
+        self._query = database.execute
         self.senses = lru_cache(2**18)(self._senses)
         self.related = lru_cache(2**13)(self._related)
         self.vocabulary = lru_cache(2**11)(self._vocabulary)
 
     def _senses(self, key: str) -> dict[int, float]:
         """The pages that a name stands for, and the share of its uses that each has."""
-        rows = self._query(
-            "SELECT page, votes FROM names WHERE name = ? ORDER BY 2 DESC, 1 LIMIT ?", (key, MAX_SENSES)
-        ).fetchall()
-        return {page: votes / sum(votes for _, votes in rows) for page, votes in rows}
+        commonest = "SELECT page, votes FROM names WHERE name = ? ORDER BY votes DESC, page LIMIT ?"
+        votes_for = dict(self._query(commonest, (key, MAX_SENSES)))
+        total = sum(votes_for.values())
+        return {page: votes / total for page, votes in votes_for.items()}
 
     def _related(self, page: int) -> frozenset[int]:
         """The pages linked from or to a page."""
@@ -46,24 +56,31 @@ class Index:
         return frozenset([source for (source,) in incoming] + self.neighbours(page))
 
     def _vocabulary(self, page: int) -> frozenset[str]:
+        """The distinct words of a page."""
         return frozenset(self.counts(page)[0])
 
     def neighbours(self, page: int) -> list[int]:
+        """The pages that a page links to."""
         return [target for (target,) in self._query("SELECT target FROM links WHERE source = ?", (page,))]
 
     def counts(self, page: int) -> tuple[list[str], Array]:
-        return unpack_counts(*self._query("SELECT words, counts FROM pages WHERE id = ?", (page,)).fetchone())
+        """A page's distinct words, and how often [word] each occurs in it."""
+        words, counts = self._query("SELECT words, counts FROM pages WHERE id = ?", (page,)).fetchone()
+        return unpack_counts(words, counts)
 
     def title(self, page: int) -> str:
+        """A page's title."""
         return str(self._query("SELECT title FROM pages WHERE id = ?", (page,)).fetchone()[0])
 
     def page(self, title: str) -> int | None:
+        """The page that a title or redirect leads to, in its own case if possible."""
         rows = self._query("SELECT page FROM titles WHERE title IN (?1, lower(?1)) ORDER BY title != ?1", (title,))
         return next((int(page) for (page,) in rows), None)
 
     def word_count(self, word: str) -> int:
+        """How often a word occurs in all pages."""
         return int(self._query("SELECT count FROM words WHERE word = ?", (word,)).fetchone()[0])
 
     def size(self) -> int:
-        """Tokens in all pages."""
+        """The number of tokens in all pages."""
         return int(self._query("SELECT sum(count) FROM words").fetchone()[0] or 0)

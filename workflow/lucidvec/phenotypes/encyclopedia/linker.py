@@ -8,50 +8,70 @@ from lucidvec.phenotypes.encyclopedia.index import Index
 
 MAX_NAME_WORDS = 6
 USE_WEIGHT = 0.5  # a name's commonest sense wins unless the rest of the phrase speaks for another
+Senses = dict[int, float]  # the pages that a name may stand for, each with its share of the name's uses
 
 
 class Linked(NamedTuple):
+    """The pages that a phrase is about, and those that they link to."""
+
     pages: list[int]
     neighbours: list[int]
 
 
 def link(phrase: str, index: Index) -> Linked:
+    """Find the names in a phrase, and choose a page for each."""
     tokens = tokenise(phrase)
     mentions = _mentions(tokens, index)
-    pages = []
+    chosen = []
     for span, senses in mentions.items():
         context = {token for at, token in enumerate(tokens) if at not in span} - STOP_WORDS
         others = [other for other_span, other in mentions.items() if other_span != span]
-        pages.append(_choose(senses, others, context, index))
-    pages = list(dict.fromkeys(pages))
-    return Linked(pages, [neighbour for page in pages for neighbour in index.neighbours(page)])
+        chosen.append(_choose(senses, others, context, index))
+    pages = list(dict.fromkeys(chosen))
+    neighbours = [neighbour for page in pages for neighbour in index.neighbours(page)]
+    return Linked(pages, neighbours)
 
 
-def _mentions(tokens: list[str], index: Index) -> dict[range, dict[int, float]]:
-    """Spans that are names and do not overlap, longest first."""
-    keys, found = list(map(singular, tokens)), {}
+def _mentions(tokens: list[str], index: Index) -> dict[range, Senses]:
+    """The spans of tokens that are names and do not overlap, longest first. None starts or ends with a stop word."""
+    keys = [singular(token) for token in tokens]
     free = set(range(len(tokens)))
+    mentions = {}
     for length in range(min(MAX_NAME_WORDS, len(tokens)), 0, -1):
         for start in range(len(tokens) - length + 1):
-            span = range(start, start + length)
-            is_content = STOP_WORDS.isdisjoint((tokens[span[0]], tokens[span[-1]]))
-            if free.issuperset(span) and is_content and (senses := index.senses(" ".join(keys[start : span.stop]))):
-                found[span] = senses
+            stop = start + length
+            span = range(start, stop)
+            if tokens[start] in STOP_WORDS or tokens[stop - 1] in STOP_WORDS or not free.issuperset(span):
+                continue
+            if senses := index.senses(" ".join(keys[start:stop])):
+                mentions[span] = senses
                 free.difference_update(span)
-    return found
+    return mentions
 
 
-def _choose(senses: dict[int, float], others: list[dict[int, float]], context: set[str], index: Index) -> int:
+def _choose(senses: Senses, others: list[Senses], context: set[str], index: Index) -> int:
+    """The sense of one name with the most support from the phrase's `others` names and its `context` words.
+
+    support = USE_WEIGHT * its share of the name's uses
+              + its mean relatedness to the other names, whose senses weigh their shares
+              + the share of the context words that its page holds
+    """
+
     def support(page: int) -> float:
-        coherence = sum(use * _relatedness(page, other, index) for mention in others for other, use in mention.items())
-        shared = len(context & index.vocabulary(page)) / len(context) if context else 0
-        return USE_WEIGHT * senses[page] + coherence / max(len(others), 1) + shared
+        relatedness = sum(use * _relatedness(page, other, index) for name in others for other, use in name.items())
+        coherence = relatedness / max(len(others), 1)
+        shared_context = len(context & index.vocabulary(page)) / len(context) if context else 0
+        return USE_WEIGHT * senses[page] + coherence + shared_context
 
-    return next(iter(senses)) if len(senses) == 1 else max(senses, key=support)
+    if len(senses) == 1:
+        return next(iter(senses))
+    return max(senses, key=support)
 
 
 def _relatedness(first: int, second: int, index: Index) -> float:
-    """Half for a link between two pages, and half for the overlap of their links."""
-    ours, theirs = index.related(first), index.related(second)
-    overlap = len(ours & theirs) / sqrt(len(ours) * len(theirs) or 1)
-    return ((first == second or second in ours) + overlap) / 2
+    """How related two pages are, from 0 to 1: half for a link between them, and half for the cosine of their links."""
+    first_links = index.related(first)
+    second_links = index.related(second)
+    are_linked = first == second or second in first_links
+    cosine = len(first_links & second_links) / sqrt(len(first_links) * len(second_links) or 1)
+    return (are_linked + cosine) / 2

@@ -5,26 +5,30 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from lucidvec.corpus.prose import medline_abstracts
 from lucidvec.errors import UserError
 from lucidvec.io import markup
 from lucidvec.io.archives import members
 from lucidvec.io.files import text_lines
-from lucidvec.terminology.mesh import read_descriptors
+from lucidvec.terminology.mesh import read_descriptors, tree_links
 
 _NOT_PROSE = re.compile(
     r"<!--.*?-->|<ref\b[^>]*/>|<(ref|math|gallery|chem|timeline)\b[^>]*>.*?</\1>|^\{\|.*?^\|\}", re.S | re.M | re.I
 )
 _END_MATTER = re.compile(r"^==\s*(references|external links|further reading)\s*==", re.M | re.I)
 _AMBIGUOUS = re.compile(r"\{\{\s*(disambig\w*|dab)\s*[|}]|\bmay (also )?refer to:", re.I)
+_OPENING_CHARACTERS = 300  # of plain text, in which a disambiguation page says that it is one
 _OTHER_NAMESPACE = re.compile(r"\s*:?(file|image|category|template|wikipedia|help|portal|wikt|[a-z]{2,3}):\S", re.I)
 
 
 @dataclass
 class Page:
+    """An article; or a redirect to another title; or a disambiguation page, which only lists a name's senses."""
+
     title: str
     text: str = ""
     links: list[tuple[str, str]] = field(default_factory=list)  # target and anchor text
@@ -34,20 +38,31 @@ class Page:
 
 
 def normal_title(title: str) -> str:
+    """A title as Wikipedia stores it: with spaces, a capital and no section.
+
+    >>> normal_title("renal_cyst#Causes")
+    'Renal cyst'
+    """
     title = " ".join(title.partition("#")[0].replace("_", " ").split())
     return title[:1].upper() + title[1:]
 
 
 def wikipedia_pages(path: Path) -> Iterator[Page]:
+    """The pages of a dump: Cirrus if its name says JSON, and otherwise export XML."""
     for name, stream in members(path):
-        yield from (_cirrus_pages if ".json" in Path(name).name.lower() else _exported_pages)(stream, name)
+        if ".json" in Path(name).name.lower():
+            yield from _cirrus_pages(stream, name)
+        else:
+            yield from _exported_pages(stream, name)
 
 
 def _exported_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
+    """The pages of export XML's main namespace, each at its last revision."""
     for page in markup.records(stream, name, "page"):
         if page.findtext("{*}ns", "0") != "0":
             continue
-        title, redirect = normal_title(page.findtext("{*}title", "")), page.find("{*}redirect")
+        title = normal_title(page.findtext("{*}title", ""))
+        redirect = page.find("{*}redirect")
         if redirect is not None:
             yield Page(title, redirect=normal_title(redirect.get("title", "")))
         elif texts := page.findall("{*}revision/{*}text"):
@@ -55,46 +70,65 @@ def _exported_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
 
 
 def _from_wikitext(title: str, wikitext: str) -> Page:
+    """A page's prose and its links to articles, without references, tables, pictures and end matter."""
     import mwparserfromhell
 
-    code = mwparserfromhell.parse(_END_MATTER.split(_NOT_PROSE.sub(" ", wikitext))[0], skip_style_tags=True)
-    code.nodes = [
-        node for node in code.nodes if not (hasattr(node, "title") and _OTHER_NAMESPACE.match(str(node.title)))
-    ]
-    links = [link for link in code.filter_wikilinks() if not _OTHER_NAMESPACE.match(str(link.title))]
+    prose = _NOT_PROSE.sub(" ", wikitext)
+    body = _END_MATTER.split(prose)[0]
+    code = mwparserfromhell.parse(body, skip_style_tags=True)
+    code.nodes = [node for node in code.nodes if not _leaves_articles(node)]
+    links = [link for link in code.filter_wikilinks() if not _leaves_articles(link)]
     anchors = [(normal_title(str(link.title)), str(link.text or link.title)) for link in links]
-    is_list = title.endswith("(disambiguation)") or bool(_AMBIGUOUS.search(wikitext))
-    return Page(title, code.strip_code(), anchors, is_disambiguation=is_list)
+    is_disambiguation = title.endswith("(disambiguation)") or bool(_AMBIGUOUS.search(wikitext))
+    return Page(title, code.strip_code(), anchors, is_disambiguation=is_disambiguation)
+
+
+def _leaves_articles(node: object) -> bool:
+    """Whether a node of wikitext links to a file, a category, another language or the like."""
+    return hasattr(node, "title") and bool(_OTHER_NAMESPACE.match(str(node.title)))
 
 
 def _cirrus_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
-    """These dumps have plain text and links, but no anchor texts."""
+    """The pages of a Cirrus dump's main namespace."""
     for number, line in enumerate(text_lines(stream, name), 1):
         try:
-            page = json.loads(line.strip() or "{}")
-            if not page.get("text") or page.get("namespace", 0) != 0:
-                continue
-            links = [(normal_title(target), "") for target in page.get("outgoing_link") or []]
-            aliases = [normal_title(r["title"]) for r in page.get("redirect") or [] if r.get("namespace", 0) == 0]
-            is_list = bool(_AMBIGUOUS.search(page["text"][:300]))
-            yield Page(normal_title(page["title"]), page["text"], links, aliases, is_disambiguation=is_list)
+            record = json.loads(line.strip() or "{}")
+            if record.get("text") and record.get("namespace", 0) == 0:
+                yield _from_cirrus(record)
         except (ValueError, AttributeError, KeyError, TypeError):
             raise UserError(f"{name}, line {number}: this is not a Cirrus record. Is the file cut off?") from None
 
 
+def _from_cirrus(record: dict[str, Any]) -> Page:
+    """The page of a Cirrus record, which has plain text and links but no anchor texts."""
+    links = [(normal_title(target), "") for target in record.get("outgoing_link") or []]
+    redirects = record.get("redirect") or []
+    aliases = [normal_title(redirect["title"]) for redirect in redirects if redirect.get("namespace", 0) == 0]
+    is_disambiguation = bool(_AMBIGUOUS.search(record["text"][:_OPENING_CHARACTERS]))
+    return Page(normal_title(record["title"]), record["text"], links, aliases, is_disambiguation=is_disambiguation)
+
+
 def mesh_pages(medline: list[Path], mesh: Path) -> Iterator[Page]:
-    """A descriptor's page is the abstracts that have it as a major topic, and it links along the tree."""
+    """A page for each descriptor: the abstracts that have it as a major topic, with links up and down the tree."""
     descriptors = read_descriptors(mesh)
-    texts: dict[str, list[str]] = defaultdict(list)
-    for name, stream in (member for path in medline for member in members(path)):
+    paragraphs = _paragraphs_by_topic(medline)
+    links = defaultdict(list)
+    for child_row, parent_row in tree_links(descriptors):
+        child = descriptors[child_row].name
+        parent = descriptors[parent_row].name
+        links[child].append((parent, ""))
+        links[parent].append((child, ""))
+    for descriptor in descriptors:
+        if descriptor.id in paragraphs:
+            text = " ".join(paragraphs[descriptor.id])
+            yield Page(descriptor.name, text, links[descriptor.name], aliases=descriptor.entry_terms)
+
+
+def _paragraphs_by_topic(medline: list[Path]) -> dict[str, list[str]]:
+    """The abstracts' paragraphs, under the id of each of their major topics."""
+    paragraphs: dict[str, list[str]] = defaultdict(list)
+    for name, stream in chain.from_iterable(map(members, medline)):
         for abstract in medline_abstracts(stream, name):
             for topic in abstract.major_topics:
-                texts[topic] += abstract.paragraphs
-    at = {number: descriptor.name for descriptor in descriptors for number in descriptor.tree_numbers}
-    neighbours = defaultdict(list)
-    for number, name in at.items():
-        if parent := at.get(number.rpartition(".")[0]):
-            neighbours[name].append((parent, ""))
-            neighbours[parent].append((name, ""))
-    for descriptor in (descriptor for descriptor in descriptors if descriptor.id in texts):
-        yield Page(descriptor.name, " ".join(texts[descriptor.id]), neighbours[descriptor.name], descriptor.entry_terms)
+                paragraphs[topic] += abstract.paragraphs
+    return paragraphs

@@ -8,38 +8,60 @@ from scipy.special import rel_entr
 from lucidvec.compute.arrays import Array, top_indices
 from lucidvec.compute.kernels import kernel
 
-THRESHOLD = 2  # P(X >= g) <= 0.01
+THRESHOLD = 2  # the least specificity that counts: P(X >= found) <= 0.01
+CONTENDERS_PER_WORD = 4  # how many words have their exact specificity computed, for each that is asked for
 
 
 @kernel
 def _log_choose(n: float, k: float) -> float:
+    """The natural logarithm of the binomial coefficient C(n, k)."""
     return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
 
 
 @kernel
 def specificity(size: float, sample: float, total: float, found: float) -> float:
-    """Of a word that occurs `total` times in `size` tokens and `found` times, more than its share, in `sample`."""
-    first = _log_choose(total, found) + _log_choose(size - total, sample - found) - _log_choose(size, sample)
-    term = tail = 1.0  # as multiples of the first term
-    while term > 1e-12 * tail and found < min(total, sample):
-        term *= (total - found) * (sample - found) / ((found + 1) * (size - total - sample + found + 1))
-        tail, found = tail + term, found + 1
-    return -(first + log(tail)) / log(10)
+    """-log10 P(X >= found), for a word that occurs `total` times in `size` tokens and `found` times in a `sample`.
+
+    P(X = k) = C(total, k) C(size - total, sample - k) / C(size, sample). `found` must be above the word's expected
+    count, so that the terms fall and their sum can stop early.
+    """
+    log_first = _log_choose(total, found) + _log_choose(size - total, sample - found) - _log_choose(size, sample)
+    # P(X = k) and the sum up to k, as multiples of the first term.
+    term = 1.0
+    tail = 1.0
+    k = found
+    while term > 1e-12 * tail and k < min(total, sample):
+        term *= (total - k) * (sample - k) / ((k + 1) * (size - total - sample + k + 1))  # P(X = k + 1) / P(X = k)
+        tail += term
+        k += 1
+    return -(log_first + log(tail)) / log(10)
 
 
 @kernel
 def _specificities(size: float, sample: float, totals: Array, found: Array, out: Array) -> None:
+    """Write each word's `specificity` into `out`. All three arrays are [word]."""
     for word in range(len(out)):
         out[word] = specificity(size, sample, totals[word], found[word])
 
 
 def most_specific(size: float, sample: float, totals: Array, found: Array, count: int) -> Array:
-    """Positions of at most `count` significantly over-represented words, most specific first."""
+    """Positions of at most `count` significantly over-represented words, most specific first.
+
+    `totals` [word] are their counts in all `size` tokens, and `found` [word] those in a `sample` of the tokens.
+
+    >>> most_specific(1e6, 1e3, totals=np.array([5000, 40, 30]), found=np.array([6, 10, 20]), count=5).tolist()
+    [2, 1]
+    """
     frequent = np.flatnonzero(found > totals * sample / size)
-    totals, found = totals[frequent].astype(float), found[frequent].astype(float)
+    totals = totals[frequent].astype(float)
+    found = found[frequent].astype(float)
     # The likelihood ratio is within a few units of the tail's logarithm and far cheaper, so it picks the contenders.
     expected = totals * sample / size
-    contenders = top_indices(rel_entr(found, expected) + rel_entr(totals - found, totals - expected), 4 * count)
-    _specificities(size, sample, totals[contenders], found[contenders], exact := np.empty(len(contenders)))
+    log_likelihood_ratio = rel_entr(found, expected) + rel_entr(totals - found, totals - expected)
+    contenders = top_indices(log_likelihood_ratio, CONTENDERS_PER_WORD * count)
+
+    exact = np.empty(len(contenders))
+    _specificities(size, sample, totals[contenders], found[contenders], exact)
     best = top_indices(exact, count)
-    return frequent[contenders[best[exact[best] >= THRESHOLD]]]
+    significant = best[exact[best] >= THRESHOLD]
+    return frequent[contenders[significant]]
