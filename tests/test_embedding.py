@@ -52,22 +52,40 @@ def test_a_later_format_and_a_damaged_folder_are_refused(topical, tmp_path):
         load(folder)
 
 
-def test_saving_never_replaces_another_folder(topical, file):
+def test_saving_into_a_users_folder_takes_force_and_keeps_their_files(topical, file):
     kept = file("thesis/chapter.tex", "x")
-    with pytest.raises(UserError, match="not an embedding"):
+    with pytest.raises(UserError, match="lucidvec did not write"):
         save(topical, kept.parent)
-    assert kept.exists()
+    assert list(kept.parent.iterdir()) == [kept]
+    save(topical, kept.parent, force=True)
+    assert load(kept.parent).words == topical.words and kept.read_text() == "x"
 
 
-def test_a_full_disk_gives_a_message_and_keeps_the_earlier_result(vectors, file, tmp_path):
-    out = file("out.txt", "earlier")
+def test_saving_over_a_users_file_takes_force_and_over_our_own_does_not(topical, file):
+    path = file("notes.txt", "mine")
+    with pytest.raises(UserError, match="not written by lucidvec"):
+        save(topical, path)
+    assert path.read_text() == "mine"
+    save(topical, path, force=True)
+    save(topical.head(2), path)
+    assert load(path).words == topical.words[:2]
+
+
+def test_a_sparse_model_replaces_a_dense_one_whole(topical, tmp_path):
+    save(Embedding(topical.words, topical.matrix, weights={"bias": np.ones(2)}), folder := tmp_path / "e")
+    save(Embedding(["a"], sparse.csr_array(np.ones((1, 2), np.float32))), folder)
+    assert sorted(path.name for path in folder.glob("[!.]*")) == ["embedding.json", "vectors.npz", "words.txt"]
+
+
+def test_a_full_disk_gives_a_message_and_keeps_the_earlier_result(topical, vectors, tmp_path):
+    save(topical.head(2), out := tmp_path / "out.txt")
     output = launch(
         *(tmp_path, "export", vectors, "--format", "text", "--out", out),
         fails=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
     )
     assert output.startswith("error: the disk is full")
-    assert out.read_text() == "earlier" and not list(tmp_path.glob(".*"))
+    assert len(load(out)) == 2 and not list(tmp_path.glob(".*partial*"))
 
 
 def test_loading_imports_no_training_stack(topical, tmp_path):
@@ -85,6 +103,7 @@ def test_reading_dimensions(form):
     assert embedding.dimension_words(2) == [] and embedding.dimension_words(2, sign=-1)[0][0] == "a"
     assert embedding.explain("a", "b") == [(0, pytest.approx(embedding.similarity("a", "b")))]
     assert embedding.mean_vectors(["A, b, unknown", ""]).tolist() == [[2, 0, -2], [0, 0, 0]]
+    assert embedding.mean_vectors([]).shape == (0, 3)
 
 
 def test_phrases_use_the_tokeniser_that_trained_the_words():
@@ -107,3 +126,16 @@ def test_a_linear_classifier_explains_itself(topical):
     for label, weights in zip(model.classes_, model[-1].coef_, strict=True):
         name = model[:-1].get_feature_names_out()[weights.argmax()]
         assert len(set(name.partition(": ")[2].split(", ")) & set(tiny.TOPICS[label])) >= 2  # of three
+
+
+@pytest.mark.parametrize(("texts", "message"), [("heart", "not one string"), (["heart", np.nan], "item 1 is of type")])
+def test_the_vectorizer_refuses_what_is_not_a_list_of_texts(topical, texts, message):
+    with pytest.raises(UserError, match=message):
+        lucidvec.TextVectorizer(topical).fit().transform(texts)
+
+
+def test_encode_given_an_array_points_to_the_coder(topical):
+    array = topical.matrix
+    for arguments in [(array, topical, ["heart"]), (topical, array, ["heart"]), (topical, topical, array)]:
+        with pytest.raises(UserError, match="use SparseCoder"):
+            lucidvec.encode(*arguments)

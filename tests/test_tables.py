@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import zipfile
 
 import pytest
@@ -13,6 +14,8 @@ from lucidvec.categories.settings import CategoryReading
 from lucidvec.evaluation.settings import TextReading
 from lucidvec.evaluation.texts import read_texts
 from lucidvec.io.tables import read_answers, read_categories, read_labelled_texts, read_pairs, read_phrases, write_table
+from lucidvec.io.tables.write import check_table_name
+from lucidvec.report.view import View
 from lucidvec.settings import Layout
 
 PAIRS = [("null", "nan", 1.5), ("NA", "ménière disease", 7.25), ("heart", "lung", 3.0)]
@@ -70,8 +73,10 @@ def test_pairs_as_people_save_them(file, name):
         ("a.csv", 'word1,word2,score\na,b,1\n"c,d,2\n', "line 3.*never closed", None),
         ("a.csv", "word1,word2,score,Score\na,b,1,2\n", "two columns are called", None),
         ("a.xlsx", workbook(PAIRS)[:-50], "not a readable xlsx", None),
+        ("a.tsv", CLEAN + "word1\tword2\tscore\n" + CLEAN, "line 4: 'score' is not a number", None),
+        ("a.json", '[["a", "b", 1],\n["c", "d", 2]]', "is JSON, where a table is expected", None),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_or_ambiguous_table_names_its_cause(file, name, content, message, fix):
     with pytest.raises(UserError, match=message):
@@ -169,6 +174,12 @@ def test_a_phrase_that_reads_like_a_header_costs_no_rows(file, content, layout):
     assert phrases_of(file("a.csv", content), **layout) == ["fits", "symptoms", "cough"]
 
 
+def test_a_category_row_that_reads_like_a_header_costs_no_rows(file):
+    members = [("Drug", "aspirin"), ("Drug", "heparin"), ("group", "name"), ("Drug", "statin"), ("Drug", "insulin")]
+    content = "".join(f"{category},{word}\n" for category, word in members)
+    assert read_categories(file("c.csv", content), Layout()) == members
+
+
 def test_the_header_setting_has_the_last_word(file):
     assert phrases_of(file("a.csv", "symptoms\nfits\n"), header=False) == ["symptoms", "fits"]
     assert phrases_of(file("a.txt", "symptoms\nfits\n"), header=True) == ["fits"]
@@ -246,7 +257,7 @@ def with_rows(xml):
     ("name", "content", "limit"),
     [
         ("pairs.tsv", lambda: "a\tb\t1\n" * 100_001, "100,000 rows"),
-        ("blank.tsv", lambda: "\n" * 10_000_001, "10,000,000 cells"),
+        ("blank.tsv", lambda: "a\tb\t1\n" * 200 + "\n" * 10_000_000, "10,000,000 cells"),
         ("wide.csv", lambda: "a," * 20_000, "16,384 columns"),
         ("cells.xlsx", lambda: with_rows("<row>" + "<c/>" * 4_000_000 + "</row>"), "4,000,000 XML elements"),
         ("styles.xlsx", lambda: with_part("xl/styles.xml", "<xf/>" * 500_001), "500,000 XML elements of styles"),
@@ -289,3 +300,34 @@ def test_formulas_stay_text(tmp_path):
     write_table(["word"], [["=1+1"]], tmp_path / "a.xlsx")
     cell = load_workbook(tmp_path / "a.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_a_json_name_gets_json(tmp_path):
+    header, rows = ["word", "n", "n"], [["=é", 1, 2], ["b", 3, 4]]
+    expected = [{"word": "=é", "n": 1, "n 3": 2}, {"word": "b", "n": 3, "n 3": 4}]
+    write_table(header, rows, tmp_path / "a.json")
+    assert json.loads((tmp_path / "a.json").read_bytes()) == expected
+    write_table(header, rows, tmp_path / "a.jsonl")
+    assert [json.loads(line) for line in (tmp_path / "a.jsonl").read_bytes().splitlines()] == expected
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.XLS", "a.xlsx.gz", "a.html"])
+def test_a_name_that_promises_another_format_is_refused(tmp_path, name):
+    with pytest.raises(UserError, match="cannot be written in that format"):
+        check_table_name(tmp_path / name)
+
+
+def test_names_stay_text_in_markdown_and_latex(tmp_path):
+    name = "<b>$x_$"
+    View("v", name, name, [name, "mean_rank"], [["a|b [c](d)", "3 [2, 4]"]]).write(tmp_path)
+    escaped = r"\<b\>\$x\_\$"
+    assert (tmp_path / "v.md").read_text().splitlines() == [
+        f"**{escaped}**",
+        "",
+        f"| {escaped} | mean_rank |",
+        "| --- | --- |",
+        r"| a\|b \[c](d) | 3 [2, 4] |",
+        "",
+        escaped,
+    ]
+    assert r"\textless{}b\textgreater{}\$x\_\$ & mean\_rank" in (tmp_path / "v.tex").read_text()

@@ -60,7 +60,7 @@ def test_bad_vectors(file, content, message):
 
 
 def test_a_file_of_nothing_but_repeats_is_refused(file, monkeypatch):
-    monkeypatch.setattr("lucidvec.embedding.word2vec.MAX_SURPLUS", 10)
+    monkeypatch.setattr("lucidvec.embedding.word2vec.entries.MAX_SURPLUS", 10)
     with pytest.raises(UserError, match="line 13: repeated or blank words are past the limit"):
         load(file("v", "a 1 2\n" * 20))
 

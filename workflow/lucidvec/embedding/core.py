@@ -10,12 +10,22 @@ import numpy as np
 from scipy import sparse
 
 from lucidvec.compute.arrays import Array, Matrix, dense, row_norms, top_indices, unit_rows
-from lucidvec.embedding.tokenise import JOINER, Tokeniser, join_collocations, tokenise
+from lucidvec.embedding.tokenise import JOINER, NUMBER_TOKEN, Tokeniser, join_collocations, tokenise
 from lucidvec.errors import UserError
+
+MAX_SUGGESTION_WORDS = 200_000  # only the most frequent words are searched for a similar spelling, which is slow
+WORDS_PER_NAME = 3
 
 
 class UnknownWordError(UserError, KeyError):
-    """A word with no vector. `suggestions` holds the known words spelt most like it."""
+    """A word with no vector. `suggestions` holds the known words spelt most like it.
+
+    >>> try:
+    ...     Embedding(["asthma"], np.ones((1, 2))).vector("astma")
+    ... except UnknownWordError as error:
+    ...     print(error.suggestions)
+    ['asthma']
+    """
 
     def __init__(self, word: str, suggestions: list[str]) -> None:
         hint = f" Did you mean {', '.join(suggestions)}?" if suggestions else ""
@@ -23,12 +33,22 @@ class UnknownWordError(UserError, KeyError):
         self.suggestions = suggestions
 
     def __str__(self) -> str:
-        return str(self.args[0])
+        return str(self.args[0])  # a KeyError would put it in quotation marks
 
 
 @dataclass(eq=False, repr=False)
 class Embedding:
-    """`words`, most frequent first, and a dense or CSR `matrix` with a row for each."""
+    """Words, most frequent first, and a dense or CSR `matrix` of shape (words, dims).
+
+    Words may be given in any case. One that has no vector raises `UnknownWordError`.
+
+    >>> matrix = np.array([[3, 0, 4], [1, 0, 0], [0, 2, 0]], np.float32)
+    >>> model = Embedding(["asthma", "wheeze", "renal"], matrix)
+    >>> model
+    <Embedding of 3 words in 3 dimensions>
+    >>> "Asthma" in model
+    True
+    """
 
     words: list[str]
     matrix: Matrix
@@ -46,83 +66,152 @@ class Embedding:
 
     @property
     def dims(self) -> int:
+        """The number of dimensions."""
         return int(self.matrix.shape[1])
 
     @property
     def tokeniser(self) -> Tokeniser:
+        """The name of the tokeniser that split the training text."""
         name: Tokeniser = self.metadata.get("tokeniser", "plain")
         return name
 
     def vector(self, word: str) -> Array:
+        """A word's row, as a dense array of shape (dims,).
+
+        >>> Embedding(["asthma", "renal"], np.array([[3, 4], [0, 1]])).vector("Asthma").tolist()
+        [3.0, 4.0]
+        """
         return dense(self.matrix[[self._row(word)]]).ravel()
 
     def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
-        """The nearest other words, with their cosines."""
-        row = self._row(word)
+        """The nearest other words, with their cosines.
+
+        >>> model = Embedding(["asthma", "wheeze", "renal"], np.array([[1.0, 0], [2, 0], [0, 1]]))
+        >>> model.most_similar("asthma")
+        [('wheeze', 1.0), ('renal', 0.0)]
+        """
+        own_row = self._row(word)
         cosines = self.matrix @ self._unit(word) / self._norms
-        return [(self.words[i], float(cosines[i])) for i in top_indices(cosines, topn + 1) if i != row][:topn]
+        nearest = [row for row in top_indices(cosines, topn + 1) if row != own_row]
+        return [(self.words[row], float(cosines[row])) for row in nearest[:topn]]
 
     def similarity(self, first: str, second: str) -> float:
+        """The cosine of two words.
+
+        >>> model = Embedding(["asthma", "wheeze"], np.array([[3, 4], [1, 0]]))
+        >>> round(model.similarity("asthma", "wheeze"), 3)
+        0.6
+        """
         return float(self._unit(first) @ self._unit(second))
 
     def dimensions(self, word: str, topn: int = 10) -> list[tuple[int, float]]:
-        """The word's strongest dimensions, with its signed values there, at unit length."""
+        """A word's strongest dimensions, with its signed values there at unit length. Zeros are left out.
+
+        >>> model = Embedding(["asthma"], np.array([[3, 0, -4]]))
+        >>> [(dimension, round(value, 3)) for dimension, value in model.dimensions("asthma")]
+        [(2, -0.8), (0, 0.6)]
+        """
         return _strongest(self._unit(word), topn)
 
     def dimension_words(self, dimension: int, topn: int = 10, sign: float = 1) -> list[tuple[str, float]]:
-        """The words at one end of a dimension: the top, or with `sign=-1` the bottom."""
+        """The words at the top of a dimension, or with `sign=-1` at its bottom, with their values at unit length.
+
+        >>> model = Embedding(["asthma", "wheeze", "renal"], np.array([[2, 0], [0, 1], [-3, 0]]))
+        >>> model.dimension_words(0)
+        [('asthma', 1.0)]
+        >>> model.dimension_words(0, sign=-1)
+        [('renal', -1.0)]
+        """
         if not 0 <= dimension < self.dims:
             raise UserError(f"there is no dimension {dimension}. They run from 0 to {self.dims - 1}.")
         values = dense(self._by_column[:, [dimension]])[:, 0] / self._norms
-        best = top_indices(values * sign, topn)
-        return [(self.words[i], float(values[i])) for i in best if values[i] * sign > 0]
+        strengths = values * sign
+        return [(self.words[row], float(values[row])) for row in top_indices(strengths, topn) if strengths[row] > 0]
 
     def explain(self, first: str, second: str, topn: int = 10) -> list[tuple[int, float]]:
-        """The dimensions with the largest shares of two words' cosine. All the shares sum to it."""
+        """The dimensions with the largest shares of two words' cosine.
+
+        For unit vectors u and v, the share of dimension d is u_d · v_d, so all the shares sum to the cosine.
+
+        >>> model = Embedding(["asthma", "wheeze"], np.array([[1, 1, 1, 1], [0, 0, 2, 0]]))
+        >>> model.explain("asthma", "wheeze")
+        [(2, 0.5)]
+        """
         return _strongest(self._unit(first) * self._unit(second), topn)
 
     def dimension_names(self) -> list[str]:
-        """Each dimension's number and top words."""
-        tops = (self.dimension_words(d, 3) for d in range(self.dims))
-        return [f"{d}: {', '.join(word for word, _ in top)}" for d, top in enumerate(tops)]
+        """Each dimension's number and top words.
+
+        >>> Embedding(["asthma", "wheeze", "renal"], np.array([[1, 0], [2, 0], [0, 1]])).dimension_names()
+        ['0: asthma, wheeze', '1: renal']
+        """
+        names = []
+        for dimension in range(self.dims):
+            top_words = ", ".join(word for word, _ in self.dimension_words(dimension, WORDS_PER_NAME))
+            names.append(f"{dimension}: {top_words}")
+        return names
 
     def find(self, term: str) -> int | None:
-        """The row of a term taken as one word: as written, in another case, or as the tokeniser writes it."""
-        for spelling in (term, term.lower()):
-            if spelling in self._rows:
-                return self._rows[spelling]
+        """The row of a term taken as one word: as written, in another case, or as the tokeniser writes it.
+
+        >>> model = Embedding(["asthma", "renal_cyst"], np.eye(2))
+        >>> [model.find(term) for term in ("ASTHMA", "renal cyst", "cyst")]
+        [0, 1, None]
+        """
+        row = self._row_as_written(term)
+        if row is not None:
+            return row
         tokens = tokenise(term, self.tokeniser)
-        if tokens == ["0"]:  # the stand-in for all numbers is no vector for one of them
+        if tokens == [NUMBER_TOKEN]:  # the stand-in for all numbers is no vector for one of them
             return None
         return self._rows.get(JOINER.join(tokens), self._rows.get(" ".join(tokens)))
 
     def tokens(self, text: str) -> list[str]:
+        """Split a text as the training text was split.
+
+        >>> model = Embedding(["renal_cyst"], np.eye(1), {"collocations": True})
+        >>> model.tokens("A renal cyst, 12 mm")
+        ['a', 'renal_cyst', '0', 'mm']
+        """
         tokens = tokenise(text, self.tokeniser)
-        return join_collocations(tokens, self._rows.__contains__) if self.metadata.get("collocations") else tokens
+        if self.metadata.get("collocations"):
+            return join_collocations(tokens, is_known=self._rows.__contains__)
+        return tokens
 
     def rows(self, tokens: Iterable[str]) -> Array:
-        """Each token's row, or -1."""
+        """Each token's row, or -1 if it has none. Shape (tokens,).
+
+        >>> Embedding(["asthma", "renal"], np.eye(2)).rows(["renal", "cyst"]).tolist()
+        [1, -1]
+        """
         return np.array([self._rows.get(token, -1) for token in tokens], dtype=np.int64)
 
     def mean_vectors(self, texts: Sequence[str]) -> Array:
-        """The mean of each text's known words, or zeros where it has none."""
-        known = []
-        for text in texts:
-            whole = self._rows.get(text, self._rows.get(text.lower()))
-            rows = self.rows(self.tokens(text)) if whole is None else np.array([whole])
-            known.append(np.sort(rows[rows >= 0]))  # sorted, so that the same words give the very same sum
-        sizes = np.array([len(rows) for rows in known])
-        shares = np.repeat(1 / np.maximum(sizes, 1), sizes).astype(np.float32)
-        mean = sparse.csr_array((shares, np.concatenate(known), np.r_[0, sizes.cumsum()]), (len(texts), len(self)))
-        return dense(mean @ self.matrix)
+        """The mean of each text's known words, or zeros where it has none. Shape (texts, dims).
+
+        >>> Embedding(["cough", "wheeze"], np.eye(2)).mean_vectors(["Cough and wheeze", "fever"]).tolist()
+        [[0.5, 0.5], [0.0, 0.0]]
+        """
+        if len(texts) == 0:
+            return np.zeros((0, self.dims), np.float32)
+        known_rows = [self._known_rows(text) for text in texts]
+        counts = np.array([len(rows) for rows in known_rows])
+        shares = np.repeat(1 / np.maximum(counts, 1), counts).astype(np.float32)
+        text_starts = np.concatenate([[0], counts.cumsum()])
+        averaging = sparse.csr_array((shares, np.concatenate(known_rows), text_starts), shape=(len(texts), len(self)))
+        return dense(averaging @ self.matrix)
 
     def head(self, count: int | None) -> "Embedding":
-        """The most frequent words."""
+        """An embedding of the `count` most frequent words.
+
+        >>> Embedding(["asthma", "wheeze", "renal"], np.eye(3)).head(2).words
+        ['asthma', 'wheeze']
+        """
         return Embedding(self.words[:count], self.matrix[:count], self.metadata, self.weights)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
-        """Exact spellings; a cased vocabulary also answers to lower case, by its most frequent form."""
+        """The row of each spelling. A cased vocabulary also answers to lower case, by its most frequent form."""
         rows = {word: row for row, word in enumerate(self.words)}
         for row, word in enumerate(self.words):
             rows.setdefault(word.lower(), row)
@@ -130,22 +219,41 @@ class Embedding:
 
     @cached_property
     def _norms(self) -> Array:
+        """The rows' lengths, shape (words,), kept above zero for dividing by."""
         return np.maximum(row_norms(self.matrix), np.float32(1e-20))
 
     @cached_property
     def _by_column(self) -> Matrix:
+        """The matrix, in a form whose columns are quick to take."""
         return self.matrix.tocsc() if sparse.issparse(self.matrix) else self.matrix
 
+    def _row_as_written(self, term: str) -> int | None:
+        """The row of this very spelling, or else of its lower case."""
+        return self._rows.get(term, self._rows.get(term.lower()))
+
     def _row(self, word: str) -> int:
+        """As `find`, but refusing an unknown word."""
         row = self.find(word)
         if row is None:
-            raise UnknownWordError(word, get_close_matches(word.lower(), self.words[:200_000], n=5, cutoff=0.7))
+            suggestions = get_close_matches(word.lower(), self.words[:MAX_SUGGESTION_WORDS], n=5, cutoff=0.7)
+            raise UnknownWordError(word, suggestions)
         return row
 
+    def _known_rows(self, text: str) -> Array:
+        """The rows of a text's known words; or its own row, if the whole text is a word."""
+        own_row = self._row_as_written(text)
+        if own_row is not None:
+            return np.array([own_row])
+        rows = self.rows(self.tokens(text))
+        return np.sort(rows[rows >= 0])  # sorted, so that the same words give the very same sum
+
     def _unit(self, word: str) -> Array:
-        vector: Array = unit_rows(self.vector(word)[None])[0]
+        """A word's vector at unit length, shape (dims,)."""
+        vector: Array = unit_rows(self.vector(word)[np.newaxis])[0]
         return vector
 
 
 def _strongest(values: Array, count: int) -> list[tuple[int, float]]:
-    return [(int(d), float(values[d])) for d in top_indices(np.abs(values), count) if values[d]]
+    """The `count` dimensions of `values`, shape (dims,), that are furthest from zero, with their values."""
+    dimensions = top_indices(np.abs(values), count)
+    return [(int(dimension), float(values[dimension])) for dimension in dimensions if values[dimension]]

@@ -1,5 +1,6 @@
 """A stored embedding is a folder of plain files, described in docs/formats.md."""
 
+import platform
 import sys
 import zipfile
 from collections.abc import Iterable
@@ -20,14 +21,28 @@ from lucidvec.version import VERSION
 FORMAT_VERSION = 1
 DESCRIPTION = "embedding.json"
 FILES = (DESCRIPTION, "words.txt", "vectors.npy", "vectors.npz", "weights.npz")
-LIBRARIES = {name: name for name in ("numpy", "scipy", "numba", "torch", "gensim")} | {
+# The libraries whose versions can change a result: each one's module, and its name as a package.
+LIBRARIES = {
+    "numpy": "numpy",
+    "scipy": "scipy",
+    "numba": "numba",
+    "torch": "torch",
+    "gensim": "gensim",
     "sklearn": "scikit-learn",
     "spams": "spams-bin",
 }
 
 
 def load(path: str | Path, limit: int | None = None) -> Embedding:
-    """Open a stored embedding, or a word2vec, GloVe or fastText file. `limit` keeps the first words."""
+    """Open a stored embedding, or a word2vec, GloVe or fastText file. `limit` keeps the first words.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "glove.txt")
+    ...     _ = path.write_text("asthma 0.5 1\\nwheeze 0.25 1\\nrenal -1 0\\n")
+    ...     load(path, limit=2).words
+    ['asthma', 'wheeze']
+    """
     path = Path(path)
     if not (path / DESCRIPTION).exists():
         return read_vectors(only_file(path), limit)
@@ -36,11 +51,13 @@ def load(path: str | Path, limit: int | None = None) -> Embedding:
     except UserError:
         raise
     except (ValueError, KeyError, EOFError, FileNotFoundError, zipfile.BadZipFile) as error:
-        raise UserError(f"{path} is damaged or incomplete ({error}). Copy or make it again.") from None
+        fix = f"Copy it again; or if a run made it, `lucidvec run --force {path}` makes it again."
+        raise UserError(f"{path} is damaged or incomplete ({error}). {fix}") from None
     return embedding if limit is None else embedding.head(limit)
 
 
 def _read_folder(path: Path) -> Embedding:
+    """Open a stored embedding. A dense matrix is mapped into memory, not read."""
     description = read_json(path / DESCRIPTION)
     if description["format_version"] > FORMAT_VERSION:
         raise UserError(f"{path} was stored by a later lucidvec. Upgrade to open it.")
@@ -56,6 +73,7 @@ def _read_folder(path: Path) -> Embedding:
 
 
 def is_word2vec_name(path: Path) -> bool:
+    """Whether saving under this name writes a word2vec file, and not a stored embedding."""
     return plain_suffix(path) in (".bin", ".txt", ".vec")
 
 
@@ -68,6 +86,15 @@ def save(embedding: Embedding, path: str | Path, force: bool = False) -> None:
     """Write word2vec binary (`.bin`) or text (`.txt`, `.vec`), or under any other name a stored embedding.
 
     Only what lucidvec wrote is replaced, unless `force` is given. Other files in a model's folder stay.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "vectors.txt")
+    ...     save(Embedding(["asthma", "renal cyst"], np.eye(2)), path)
+    ...     print(path.read_text(), end="")
+    2 2
+    asthma 1 0
+    renal_cyst 0 1
     """
     path = Path(path)
     with output(path, saved_files(path), force=force) as draft:
@@ -78,6 +105,7 @@ def save(embedding: Embedding, path: str | Path, force: bool = False) -> None:
 
 
 def _write_folder(embedding: Embedding, folder: Path) -> None:
+    """Write a stored embedding as a new folder."""
     folder.mkdir()
     write_lines(folder / "words.txt", embedding.words)
     if sparse.issparse(embedding.matrix):
@@ -87,12 +115,14 @@ def _write_folder(embedding: Embedding, folder: Path) -> None:
     if embedding.weights:
         np.savez(folder / "weights.npz", allow_pickle=False, **embedding.weights)
     fixed = {"format_version": FORMAT_VERSION, "tokeniser": embedding.tokeniser}
-    write_json(folder / DESCRIPTION, fixed | embedding.metadata | fixed)
+    description = fixed | embedding.metadata  # the fixed keys come first in the file
+    description.update(fixed)  # a loaded embedding's metadata may hold an earlier version
+    write_json(folder / DESCRIPTION, description)
 
 
 def provenance(settings: dict[str, Any], inputs: Iterable[Path]) -> dict[str, Any]:
     """What made a result: its settings, its inputs' checksums, and the libraries that were loaded."""
-    versions = {"lucidvec": VERSION, "python": sys.version.split()[0]}
+    versions = {"lucidvec": VERSION, "python": platform.python_version()}
     versions |= {name: metadata.version(name) for module, name in LIBRARIES.items() if module in sys.modules}
     return {
         "settings": settings,

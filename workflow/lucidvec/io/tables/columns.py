@@ -26,6 +26,8 @@ Guess = Callable[[list[list[str]]], tuple[list[int], bool] | None]
 
 @dataclass
 class Table:
+    """A table's rows of data, all as wide as its header. One without a header gets `column 1` and so on."""
+
     name: str
     header: list[str]
     rows: list[Row]
@@ -33,11 +35,12 @@ class Table:
 
     def records(self) -> list[tuple[int, list[str]]]:
         """Each row's line and its cells in the order of the roles, trimmed."""
-        return [(line, [cells[p].strip() for p in self.positions]) for line, cells in self.rows]
+        return [(line, [cells[position].strip() for position in self.positions]) for line, cells in self.rows]
 
     def complete_records(self) -> list[tuple[int, list[str]]]:
         """The records, refusing one that has an empty cell."""
-        for line, cells in (records := self.records()):
+        records = self.records()
+        for line, cells in records:
             if not all(cells):
                 column = self.header[self.positions[cells.index("")]]
                 raise UserError(f"{self.name}, line {line}: '{column}' is empty. Fill it or remove the row.")
@@ -63,40 +66,47 @@ def read_table(
     max_rows: int = MAX_ROWS,
     skip_incomplete: bool = False,
 ) -> Table:
-    """Read a CSV, TSV or xlsx file. One note names all rows that are left out, but for a recognised header."""
+    """Read a CSV, TSV or xlsx file. One note names all rows that are left out, but for a recognised header.
+
+    `guess` finds the roles where no header names them. `skip_incomplete` leaves out rows with an empty role.
+    """
     if layout.columns and len(layout.columns) < len(roles):
         raise UserError(f"{name}: the `columns` setting must name, in order: {', '.join(roles)}.")
     rows = read_rows(stream, name, layout.sheet, len(roles), max_rows)
     width = _usual_width(rows)
     if layout.columns and all(_position(column, width) is not None for column in layout.columns):
         start = _start_by_position(rows, width, layout, roles)
+    elif named := _start_by_name(rows, width, name, layout, roles):
+        start = named
     else:
-        start = _start_by_name(rows, width, name, layout, roles) or _start_by_guess(
-            rows, width, name, layout, roles, guess
-        )
+        start = _start_by_guess(rows, width, name, layout, roles, guess)
 
-    first, body = rows[start.at], rows[start.at + start.has_header :]
-    header = first.cells if start.has_header else [f"column {n + 1}" for n in range(width)]
-    skipped = {
-        "title": rows[: start.at],
-        "comment": [row for row in body if _is_stray_comment(row, len(header))],
-        "repeated header": [row for row in body if start.has_header and row.cells == header],  # joined files
-    }
-    table = _table(name, header, _without(body, skipped["comment"] + skipped["repeated header"]), start.positions)
-    if skip_incomplete:
-        needed = table.positions[: len(roles)]
-        skipped["empty cell"] = [row for row in table.rows if not all(row.cells[p].strip() for p in needed)]
-        table.rows = _without(table.rows, skipped["empty cell"])
+    first = rows[start.at]
+    if start.has_header:
+        header = first.cells
+        body = rows[start.at + 1 :]
+    else:
+        header = [f"column {number}" for number in range(1, width + 1)]
+        body = rows[start.at :]
+    comments = [row for row in body if _is_stray_comment(row, len(header))]
+    repeated_headers = [row for row in body if start.has_header and row.cells == header]  # as joined files have
+    table = _build_table(name, header, _without(body, comments + repeated_headers), start.positions)
+
+    incomplete = _incomplete_rows(table, len(roles)) if skip_incomplete else []
+    table.rows = _without(table.rows, incomplete)
+    titles = rows[: start.at]
+    skipped = {"title": titles, "comment": comments, "repeated header": repeated_headers, "empty cell": incomplete}
     _say_skipped(name, skipped, first, start)
     return table
 
 
 def _start_by_position(rows: list[Row], width: int, layout: Layout, roles: Roles) -> _Start:
-    """For `columns` that are all numbers, so that only the rows themselves can show a header."""
+    """The start of a table whose `columns` are all numbers, so that only its rows can show a header."""
     positions = [int(column) - 1 for column in layout.columns or []]
     usual = [header for headers in roles.values() for header in headers]
     first = _first_below_title(rows, width, len(positions))
-    for at, row in enumerate(rows[:MAX_TITLE_ROWS] if layout.header is not False else []):
+    candidates = [] if layout.header is False else rows[:MAX_TITLE_ROWS]
+    for at, row in enumerate(candidates):
         could_be_first = len(row.cells) > max(positions) and (at == first or not is_title(row, width))
         if could_be_first and _is_unnamed_header(rows, at, first, usual):
             return _Start(at, positions, has_header=True, is_guess=layout.header is None)
@@ -118,15 +128,21 @@ def _start_by_name(rows: list[Row], width: int, name: str, layout: Layout, roles
     for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
         positions = _named_positions(row, width, layout, roles)
         if positions and can_follow_title(rows, at, list(roles.values()), is_expected):
-            keys = [header_key(cell) for cell in row.cells]
-            for key in (keys[p] for p in positions if keys.count(keys[p]) > 1):
-                raise UserError(f"{name}, line {row.line}: two columns are called '{key}'. Rename one.")
+            _check_unique(name, row, positions)
             return _Start(at, positions, has_header=True)
     return None
 
 
+def _check_unique(name: str, header: Row, positions: list[int]) -> None:
+    """Refuse a header that has the name of a wanted column twice."""
+    keys = [header_key(cell) for cell in header.cells]
+    for position in positions:
+        if keys.count(keys[position]) > 1:
+            raise UserError(f"{name}, line {header.line}: two columns are called '{keys[position]}'. Rename one.")
+
+
 def _start_by_guess(rows: list[Row], width: int, name: str, layout: Layout, roles: Roles, guess: Guess) -> _Start:
-    """For a table whose columns only their contents can tell apart."""
+    """The start of a table whose columns only their contents can tell apart."""
     at = _first_below_title(rows, width, len(layout.columns or roles))
     body = [row for row in rows[at:] if not _is_stray_comment(row, width)]
     _check_even(name, body, width)
@@ -134,12 +150,14 @@ def _start_by_guess(rows: list[Row], width: int, name: str, layout: Layout, role
     used = [position for position, column in enumerate(columns) if any(column)]
     found = guess([columns[position] for position in used]) if used and not layout.columns else None
     if found is None:
-        needed = ", ".join(f"'{c}'" for c in layout.columns) if layout.columns else ", ".join(roles)
+        needed = [f"'{column}'" for column in layout.columns] if layout.columns else list(roles)
+        shown = [cell[:40] for cell in rows[at].cells[:12]]
         raise UserError(
-            f"{name}: cannot tell which columns hold {needed}; line {rows[at].line} reads "
-            f"{[cell[:40] for cell in rows[at].cells[:12]]}. Name them, by header or number, in the `columns` setting."
+            f"{name}: cannot tell which columns hold {', '.join(needed)}; line {rows[at].line} reads {shown}. "
+            "Name them, by header or number, in the `columns` setting."
         )
-    positions, has_header = [used[p] for p in found[0]], found[1]
+    places_among_used, has_header = found
+    positions = [used[place] for place in places_among_used]
     if layout.header is None:
         return _Start(at, positions, has_header, is_guess=has_header)
     return _Start(at, positions, layout.header)
@@ -147,31 +165,42 @@ def _start_by_guess(rows: list[Row], width: int, name: str, layout: Layout, role
 
 def _position(column: str, width: int) -> int | None:
     """Where a `columns` entry points if it is a number. A number past the last column can only be a header."""
-    return int(column) - 1 if column.isdecimal() and len(column) < 10 and 0 < int(column) <= width else None
+    is_short_number = column.isdecimal() and len(column) < 10  # `int` refuses thousands of digits
+    if is_short_number and 1 <= int(column) <= width:
+        return int(column) - 1
+    return None
 
 
 def _named_positions(row: Row, width: int, layout: Layout, roles: Roles) -> list[int] | None:
     """The position of each wanted column, if this row as a header has them all."""
     keys = [header_key(cell) for cell in row.cells]
 
-    def find(headers: Sequence[str]) -> int | None:
+    def find_header(headers: Sequence[str]) -> int | None:
         return next((keys.index(key) for key in map(header_key, headers) if key in keys), None)
 
+    def find_column(column: str) -> int | None:
+        by_number = _position(column, min(width, len(keys)))
+        return find_header([column]) if by_number is None else by_number
+
     if layout.columns:
-        numbered = [_position(column, min(width, len(keys))) for column in layout.columns]
-        found = [find([column]) if at is None else at for column, at in zip(layout.columns, numbered, strict=True)]
+        found = [find_column(column) for column in layout.columns]
     else:
-        found = [find(headers) for headers in roles.values()]
-    return None if None in found else [position for position in found if position is not None]
+        found = [find_header(headers) for headers in roles.values()]
+    positions = [position for position in found if position is not None]
+    return positions if len(positions) == len(found) else None
 
 
 def _usual_width(rows: list[Row]) -> int:
+    """The commonest number of cells in a row; the larger, in a tie."""
     counts = Counter(len(row.cells) for row in rows)
     return max(counts, key=lambda width: (counts[width], width))
 
 
 def _first_below_title(rows: list[Row], width: int, needed: int) -> int:
-    """Where one column is needed, a row of full width with one filled cell may well be data."""
+    """The position of the first row that is no title, in a table of which `needed` columns are read.
+
+    Where one column is needed, a row of full width with one filled cell may well be data.
+    """
     for at, row in enumerate(rows):
         may_be_data = needed == 1 and len(row.cells) > 1 and not row.is_comment
         if may_be_data or not is_title(row, width):
@@ -180,16 +209,24 @@ def _first_below_title(rows: list[Row], width: int, needed: int) -> int:
 
 
 def _is_stray_comment(row: Row, width: int) -> bool:
-    """Below the top, a row that starts with `# ` is data if it has a row's cells."""
+    """Whether a row below the top is a comment. One that starts with `# ` is data if it has a row's cells."""
     return row.is_comment and (len(row.cells) != width or row.is_fence)
 
 
+def _incomplete_rows(table: Table, role_count: int) -> list[Row]:
+    """The rows in which one of the first `role_count` wanted columns is empty."""
+    needed = table.positions[:role_count]
+    return [row for row in table.rows if not all(row.cells[position].strip() for position in needed)]
+
+
 def _without(rows: list[Row], unwanted: list[Row]) -> list[Row]:
+    """The rows, less the unwanted ones."""
     lines = {row.line for row in unwanted}
     return [row for row in rows if row.line not in lines]
 
 
 def _check_even(name: str, rows: list[Row], width: int) -> None:
+    """Refuse a row that has fewer cells than `width`, or anything beyond them."""
     for line, cells in rows:
         if len(cells) < width or any(map(str.strip, cells[width:])):
             raise UserError(
@@ -198,22 +235,25 @@ def _check_even(name: str, rows: list[Row], width: int) -> None:
             )
 
 
-def _table(name: str, header: list[str], rows: list[Row], positions: list[int]) -> Table:
+def _build_table(name: str, header: list[str], rows: list[Row], positions: list[int]) -> Table:
+    """Cut rows to the width in use, refusing ragged rows and an empty wanted column."""
     if not rows:
         raise UserError(f"{name} is empty: it has a header but no rows.")
-    lines = [header, *(row.cells for row in rows)]
-    used_width = max(max(positions) + 1, max(map(_filled_width, lines)))  # lines may end in separators
+    widest_row = max(_filled_width(row.cells) for row in rows)
+    used_width = max(max(positions) + 1, _filled_width(header), widest_row)  # lines may end in separators
     width = min(len(header), used_width)
     _check_even(name, rows, width)
     for row in rows:
         del row.cells[width:]
     table = Table(name, [cell.strip() for cell in header[:width]], rows, positions)
-    for position in (p for p in positions if not any(row.cells[p].strip() for row in rows)):
-        raise UserError(f"{name}: the column '{table.header[position]}' is empty. Name another in `columns`.")
+    for position in positions:
+        if not any(row.cells[position].strip() for row in rows):
+            raise UserError(f"{name}: the column '{table.header[position]}' is empty. Name another in `columns`.")
     return table
 
 
 def _filled_width(cells: list[str]) -> int:
+    """The number of cells up to the last that holds anything."""
     width = len(cells)
     while width and not cells[width - 1].strip():
         width -= 1
@@ -221,6 +261,7 @@ def _filled_width(cells: list[str]) -> int:
 
 
 def _say_skipped(name: str, skipped: dict[str, list[Row]], first: Row, start: _Start) -> None:
+    """Print one note on the rows skipped for each reason, and on how the first row was taken if that is a guess."""
     notes = [f"skipped {_lines(rows)} ({reason})" for reason, rows in skipped.items() if rows]
     if start.is_guess and start.has_header:
         notes.append(f"took line {first.line} for a header (if it is data, set `header` to false)")
@@ -234,4 +275,5 @@ def _lines(rows: list[Row], shown: int = 3) -> str:
     """Such as 'line 4', or 'lines 1, 2, 5 and 20 more'."""
     numbers = ", ".join(str(row.line) for row in rows[:shown])
     more = f" and {len(rows) - shown:,} more" if len(rows) > shown else ""
-    return f"line{'s' * (len(rows) > 1)} {numbers}{more}"
+    noun = "lines" if len(rows) > 1 else "line"
+    return f"{noun} {numbers}{more}"

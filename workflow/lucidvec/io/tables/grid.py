@@ -11,27 +11,41 @@ from typing import IO, NamedTuple
 from lucidvec.compute.progress import say
 from lucidvec.errors import UserError
 from lucidvec.io.files import plain_suffix
-from lucidvec.io.tables.limits import MAX_CELL_CHARACTERS, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_limit, check_size
+from lucidvec.io.tables.limits import (
+    MAX_CELL_CHARACTERS,
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    check_cells,
+    check_limit,
+    check_size,
+)
 from lucidvec.io.tables.workbook import sheet_rows
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES)
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SEPARATORS = "\t;,|"  # in order of preference, since texts and numbers hold commas more often than tabs
 OFTEN_UNQUOTED = "\t |"  # files with these separators often take quotation marks as plain text
 SAMPLE_ROWS = 200
+SAMPLE_BYTES = 2**20
 csv.field_size_limit(MAX_CELL_CHARACTERS)
 
 
 class Row(NamedTuple):
+    """A row's cells as they are in the file, and the line on which it starts."""
+
     line: int
     cells: list[str]
 
     @property
     def filled(self) -> int:
+        """How many cells hold anything."""
         return sum(bool(cell.strip()) for cell in self.cells)
 
     @property
     def is_comment(self) -> bool:
+        """Whether the row starts with `# `, or is a code fence."""
         return self.cells[0].startswith("# ") or self.is_fence
 
     @property
@@ -46,7 +60,7 @@ def read_text(stream: IO[bytes], name: str) -> str:
 
     data = _read_within_limit(stream, name)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    del data
+    del data  # frees a copy of the file before more are made
     if text is None or "\0" in text:
         raise UserError(f"{name} is not text. Save it as CSV, TSV or xlsx.")
     for ending in ("\r\r\n", "\r\n", "\r"):  # the first is what Python's csv writes on Windows by mistake
@@ -55,7 +69,7 @@ def read_text(stream: IO[bytes], name: str) -> str:
 
 
 def read_rows(stream: IO[bytes], name: str, sheet: str | None, min_columns: int, max_rows: int = MAX_ROWS) -> list[Row]:
-    """The rows that hold anything, with their line numbers."""
+    """The rows that hold anything. Where `min_columns` is 1, the file need have no separator."""
     if plain_suffix(name) in WORKBOOK_SUFFIXES:
         rows = _filled_rows(sheet_rows(_read_within_limit(stream, name), name, sheet), name, max_rows)
         rows = _padded(rows, name)
@@ -76,6 +90,7 @@ def read_lines_as_rows(stream: IO[bytes], name: str) -> list[Row]:
 
 
 def _read_within_limit(stream: IO[bytes], name: str) -> bytes:
+    """All of a stream's bytes, refusing it as soon as there are too many."""
     data = io.BytesIO()
     while chunk := stream.read(2**20):
         data.write(chunk)
@@ -84,6 +99,7 @@ def _read_within_limit(stream: IO[bytes], name: str) -> bytes:
 
 
 def _filled_rows(numbered: Iterable[tuple[int, list[str]]], name: str, max_rows: int) -> list[Row]:
+    """Of (line, cells) pairs, the rows that hold anything, within the limits on rows and columns."""
     filled = (Row(line, cells) for line, cells in numbered if any(map(str.strip, cells)))
     rows = list(islice(filled, max_rows + 1))
     check_limit(name, len(rows), max_rows, "rows")
@@ -96,17 +112,22 @@ def _greatest_width(rows: Iterable[Row]) -> int:
 
 
 def _padded(rows: list[Row], name: str) -> list[Row]:
+    """The rows, filled out with empty cells to one width."""
     width = _greatest_width(rows)
-    check_limit(name, width * len(rows), MAX_CELLS, "cells, empty ones included")
+    check_cells(name, width * len(rows))
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 
 def _delimited_rows(data: bytes, name: str, min_columns: int, max_rows: int) -> list[Row]:
-    if declared := re.match(rb'"?sep=(.)"?\n', data):  # Excel's own hint
-        separator, data = declared[1].decode(), data[declared.end() - 1 :]
+    """The rows of UTF-8 text. Quotation marks enclose cells, unless that misreads a file that may well have none."""
+    if plain_suffix(name) in JSON_SUFFIXES and re.match(rb"\s*[\[{]", data):
+        raise UserError(f"{name} is JSON, where a table is expected. Save it as CSV, TSV or xlsx.")
+    if hint := re.match(rb'"?sep=(.)"?(?=\n)', data):  # Excel's own
+        separator = hint[1].decode()
+        data = data[hint.end() :]  # its line break stays, and so do the numbers of the lines
     else:
-        separator = _separator(data[: 2**20].decode(errors="ignore"), name, min_columns)
-    check_limit(name, data.count(separator.encode()) + data.count(b"\n"), MAX_CELLS, "cells, empty ones included")
+        separator = _choose_separator(data[:SAMPLE_BYTES].decode(errors="ignore"), name, min_columns)
+    check_cells(name, data.count(separator.encode()) + data.count(b"\n"))
     try:
         rows = _filled_rows(_split(data, name, separator, quoted=True), name, max_rows)
         if not _quotes_join_rows(rows, name, separator):
@@ -120,7 +141,8 @@ def _delimited_rows(data: bytes, name: str, min_columns: int, max_rows: int) -> 
     return _filled_rows(_split(data, name, separator, quoted=False), name, max_rows)
 
 
-def _separator(sample: str, name: str, min_columns: int) -> str:
+def _choose_separator(sample: str, name: str, min_columns: int) -> str:
+    """The separator that splits a sample most regularly; else a tab for one column, and a space for several."""
     scores = {separator: _regularity(sample, separator) for separator in SEPARATORS}
     if scores["\t"] and plain_suffix(name) == ".tsv":
         scores["\t"] += 0.5  # cells with line breaks hide the regularity of tabs
@@ -132,18 +154,19 @@ def _separator(sample: str, name: str, min_columns: int) -> str:
 
 def _regularity(sample: str, separator: str) -> float:
     """The share of the first rows that this separator splits into the same number of cells."""
-    lenient = csv.reader(io.StringIO(sample), delimiter=separator, quotechar=None if separator == "\t" else '"')
-    rows = (cells for cells in lenient if any(cell.strip() for cell in cells) and not cells[0].startswith("# "))
-    widths = Counter(map(len, islice(rows, SAMPLE_ROWS)))
-    return max((count for width, count in widths.items() if width > 1), default=0) / max(widths.total(), 1)
+    reader = csv.reader(io.StringIO(sample), delimiter=separator, quotechar=None if separator == "\t" else '"')
+    rows = (cells for cells in reader if any(map(str.strip, cells)) and not cells[0].startswith("# "))
+    rows_by_width = Counter(map(len, islice(rows, SAMPLE_ROWS)))
+    split_counts = [count for width, count in rows_by_width.items() if width > 1]
+    return max(split_counts) / rows_by_width.total() if split_counts else 0
 
 
 def _split(data: bytes, name: str, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
     """Each row's first line and its cells. Bad quoting raises a `csv.Error` that holds the line."""
-    padded = separator == " " or f'{separator} "'.encode() in data[:10_000]
+    has_padding = separator == " " or f'{separator} "'.encode() in data[:10_000]
     lines = map(bytes.decode, io.BytesIO(data))
     reader = csv.reader(
-        lines, delimiter=separator, quotechar='"' if quoted else None, strict=True, skipinitialspace=padded
+        lines, delimiter=separator, quotechar='"' if quoted else None, strict=True, skipinitialspace=has_padding
     )
     line = 1
     try:
@@ -183,13 +206,15 @@ def _quotes_join_rows(rows: list[Row], name: str, separator: str) -> bool:
 
 
 def _is_list_ending_in_inches(cell: str) -> bool:
-    """In a table of one column, the only sign of stray marks is several lines that close like `48"`."""
+    """Whether a cell is several lines that close like `48"`, the only sign of stray marks in a lone column."""
     return cell.count("\n") > 1 and "\n\n" not in cell and cell[-1].isdigit()
 
 
 def _begins_and_ends_as_a_row(row: Row, separator: str, width: int) -> bool:
     """Whether the first and last lines of this row each have all the cells of a row."""
     text = separator.join(row.cells)
-    first, last = text.partition("\n")[0], text.rpartition("\n")[2]
+    first_line = text.partition("\n")[0]
+    last_line = text.rpartition("\n")[2]
+    fewest_cells = min(first_line.count(separator), last_line.count(separator)) + 1
     needed = width if width > 1 else len(row.cells)  # rows of one cell may all be titles
-    return min(first.count(separator), last.count(separator)) + 1 >= needed
+    return fewest_cells >= needed

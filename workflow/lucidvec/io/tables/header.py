@@ -9,10 +9,15 @@ from lucidvec.io.tables.numbers import is_number
 MAX_TITLE_ROWS = 30
 MAX_WIDE_TITLE_ROWS = 3  # of those that have as many cells as the header
 # Headers of columns that play no role here, or not always the same one.
-COMMON_HEADERS = ("id", "name", "patient", "patient id", "subject", "subject id", "case", "mrn", "date", "code", "dx",
-                  "diagnosis", "diagnoses", "complaint", "problem", "condition", "comment", "comments")  # fmt: skip
-_MISSING_VALUES = {"", "na", "nan", "null", "none", "nil", "nd", "inf", "missing", "unknown", "tbd", "skip",
-                   "skipped", "unrated", "notrated", "nodata", "notavailable", "notapplicable"}  # fmt: skip
+COMMON_HEADERS = (
+    "id", "name", "patient", "patient id", "subject", "subject id", "case", "mrn", "date", "code", "dx", "diagnosis",
+    "diagnoses", "complaint", "problem", "condition", "comment", "comments",
+)  # fmt: skip
+# As `header_key` writes them, so `n/a` is "na" and `-` is "".
+_MISSING_VALUES = {
+    "", "na", "nan", "null", "none", "nil", "nd", "inf", "missing", "unknown", "tbd", "skip", "skipped", "unrated",
+    "notrated", "nodata", "notavailable", "notapplicable",
+}  # fmt: skip
 _ENDS_IN_DECIMAL = re.compile(r" \d+[.,]\d+$")  # as in "about 7.5"
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 
@@ -34,7 +39,10 @@ def is_title(row: Row, width: int) -> bool:
 
 
 def looks_like_header(rows: list[Row], at: int, usual: Iterable[str]) -> bool | None:
-    """What a row's contents say, or None where they say nothing. `usual` are the headers of the table's roles."""
+    """Whether the row at `at` is a header by its contents, or None where they say nothing.
+
+    `usual` are the headers of the table's roles.
+    """
     verdict = _unlike_rows_below(rows, at, usual)
     if verdict is None and _familiar_names(rows, at, usual):
         return True
@@ -52,7 +60,8 @@ def can_follow_title(rows: list[Row], at: int, roles: Sequence[Sequence[str]], i
     A row of data may read like a header by chance, and must not cost the rows above it.
     `roles` holds each role's usual headers. `is_expected` says that the user's settings promise a header.
     """
-    above, row = rows[:at], rows[at]
+    above = rows[:at]
+    row = rows[at]
     if all(is_title(title, row.filled) for title in above):
         return True
     usual = [name for names in roles for name in names]
@@ -61,14 +70,27 @@ def can_follow_title(rows: list[Row], at: int, roles: Sequence[Sequence[str]], i
         return False
     if all(title.is_comment or title.filled < row.filled for title in above):
         return True
+
+    # From here on, the rows above are as wide as this one, so they may as well be data.
+    if len(above) > MAX_WIDE_TITLE_ROWS:
+        return False
+    follows_blank_line = row.line > above[-1].line + 1
+    if follows_blank_line and (is_expected or row.filled > 1):
+        return True
+    if len(roles) > 1 and not is_expected and _follows_data(rows, at, usual):
+        return False
     has_own_name = header_key(roles[0][0]) in map(header_key, row.cells)  # such as `phrase` or `text`
-    is_unmistakable = verdict or has_own_name or is_clear_header(rows, at, usual)
-    is_set_apart = row.line > above[-1].line + 1 and (is_expected or row.filled > 1)
-    return len(above) <= MAX_WIDE_TITLE_ROWS and bool(is_unmistakable or is_set_apart)
+    return bool(verdict) or has_own_name or is_clear_header(rows, at, usual)
+
+
+def _follows_data(rows: list[Row], at: int, usual: Iterable[str]) -> bool:
+    """Whether the row just above this one has values like the rows below it."""
+    without_this_row = [rows[at - 1], *rows[at + 1 : at + 1 + SAMPLE_ROWS]]
+    return rows[at - 1].filled == rows[at].filled and _unlike_rows_below(without_this_row, 0, usual) is False
 
 
 def _unlike_rows_below(rows: list[Row], at: int, usual: Iterable[str]) -> bool | None:
-    """True if a row has names above all the columns of numbers, False if it has values like those below."""
+    """True if a row has names above all columns of numbers and codes, False if it has values like those below."""
     columns = _columns(rows, at)
     verdicts = set()
     for cell, below in columns:
@@ -91,21 +113,25 @@ def _familiar_names(rows: list[Row], at: int, usual: Iterable[str]) -> int:
 
 
 def _familiar_keys(usual: Iterable[str]) -> set[str]:
+    """The keys of these headers and of the common ones."""
     return {header_key(name) for name in (*usual, *COMMON_HEADERS)}
 
 
 def _columns(rows: list[Row], at: int) -> list[tuple[str, list[str]]]:
     """Each filled cell of a row, with a sample of the cells below it."""
     cells = rows[at].cells
-    sample = [row.cells for row in rows[at + 1 : at + 1 + SAMPLE_ROWS] if row.cells != cells and not row.is_comment]
-    return [
-        (cell.strip(), [other[position].strip() for other in sample if position < len(other)])
-        for position, cell in enumerate(cells)
-        if cell.strip()
-    ]
+    following = rows[at + 1 : at + 1 + SAMPLE_ROWS]
+    sample = [row.cells for row in following if row.cells != cells and not row.is_comment]
+    columns = []
+    for position, cell in enumerate(cells):
+        if cell.strip():
+            below = [other[position].strip() for other in sample if position < len(other)]
+            columns.append((cell.strip(), below))
+    return columns
 
 
 def _is_missing(cell: str) -> bool:
+    """Whether a cell is empty or stands for a missing value, as `n/a` and `#DIV/0!` do."""
     return header_key(cell) in _MISSING_VALUES or bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 

@@ -17,4 +17,10 @@ def check_limit(name: str, amount: float, limit: int, unit: str) -> None:
 
 
 def check_size(name: str, size: int) -> None:
+    """Refuse the named table if it has more bytes than the limit."""
     check_limit(name, size / 2**20, MAX_BYTES // 2**20, "MB")
+
+
+def check_cells(name: str, count: int) -> None:
+    """Refuse the named table if it has more cells than the limit."""
+    check_limit(name, count, MAX_CELLS, "cells, empty ones included")

@@ -10,9 +10,11 @@ from typing import IO
 
 from lucidvec.errors import UserError
 from lucidvec.io.files import plain_suffix
+from lucidvec.io.tables.grid import JSON_SUFFIXES
 from lucidvec.io.tables.numbers import is_number
 
 Cells = Sequence[object]
+_FORMULA = re.compile(r"\s*[=+@-].", re.DOTALL)
 _OTHER_FORMATS = (
     ".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".parquet", ".feather", ".arrow", ".h5", ".pkl", ".npy", ".npz",
     ".rds", ".sav", ".dta", ".db", ".sqlite", ".xml", ".html", ".htm", ".yaml", ".yml", ".md", ".tex", ".pdf", ".doc",
@@ -21,15 +23,20 @@ _OTHER_FORMATS = (
 
 
 def as_text(cell: object) -> object:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    risky = isinstance(cell, str) and re.match(r"\s*[=+@-].", cell, re.DOTALL) and not is_number(cell)
-    return f"'{cell}" if risky else cell
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
+
+    >>> [as_text(cell) for cell in ("=1+1", "-0.5", "cough")]
+    ["'=1+1", '-0.5', 'cough']
+    """
+    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not is_number(cell)
+    return f"'{cell}" if is_formula else cell
 
 
 def check_table_name(out: Path) -> None:
     """Refuse a name that promises a format which `write_table` does not write."""
     suffix = plain_suffix(out)
-    if suffix in _OTHER_FORMATS or (suffix == ".xlsx" and out.suffix.lower() != ".xlsx"):
+    is_compressed_workbook = suffix == ".xlsx" and out.suffix.lower() != ".xlsx"
+    if suffix in _OTHER_FORMATS or is_compressed_workbook:
         raise UserError(f"{out}: a table cannot be written in that format. End the name in .tsv, .csv, .xlsx or .json.")
 
 
@@ -48,37 +55,50 @@ def write_table(header: Cells, rows: Iterable[Cells], out: Path | None = None) -
         return
     from xopen import xopen
 
-    # Excel reads CSV as UTF-8 only after a byte-order mark.
-    with xopen(out, "wt", encoding="utf-8-sig" if suffix == ".csv" else "utf-8", newline="", threads=0) as stream:
-        if suffix in (".json", ".jsonl", ".ndjson"):
+    encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"  # Excel reads CSV as UTF-8 only after a byte-order mark
+    with xopen(out, "wt", encoding=encoding, newline="", threads=0) as stream:
+        if suffix in JSON_SUFFIXES:
             _write_json(stream, header, rows, as_array=suffix == ".json")
         else:
-            safe = ([as_text(cell) for cell in row] for row in rows)
-            _write_delimited(stream, "," if suffix == ".csv" else "\t", [as_text(cell) for cell in header], safe)
+            separator = "," if suffix == ".csv" else "\t"
+            _write_delimited(stream, separator, _row_as_text(header), map(_row_as_text, rows))
+
+
+def _row_as_text(cells: Cells) -> Cells:
+    return [as_text(cell) for cell in cells]
 
 
 def _write_json(stream: IO[str], header: Cells, rows: Iterable[Cells], as_array: bool) -> None:
-    """An object for each row. A repeated header gets its column's number, so that no cell is lost."""
+    """Write an object for each row, in an array or one a line.
+
+    A repeated header gets its column's number, so that no cell is lost.
+    """
     keys = [f"{name} {at + 1}" if name in header[:at] else name for at, name in enumerate(header)]
-    objects = [json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False) for row in rows]
-    stream.write("[\n" + ",\n".join(objects) + "\n]\n" if as_array else "".join(f"{line}\n" for line in objects))
+    objects = (json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False) for row in rows)
+    if as_array:
+        stream.write("[\n" + ",\n".join(objects) + "\n]\n")
+    else:
+        stream.writelines(f"{line}\n" for line in objects)
 
 
 def _write_delimited(stream: IO[str], separator: str, header: Cells, rows: Iterable[Cells]) -> None:
+    """Write CSV or TSV, with quotation marks only around the cells that need them."""
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(rows)
 
 
 def _write_workbook(path: Path, header: Cells, rows: Iterable[Cells]) -> None:
+    """Write an xlsx sheet. Control characters, which the format forbids, become spaces."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = Workbook()
+    sheet = book.active
     for row in (header, *rows):
-        book.active.append([ILLEGAL_CHARACTERS_RE.sub(" ", c) if isinstance(c, str) else c for c in row])
-    for row in book.active.iter_rows():
+        sheet.append([ILLEGAL_CHARACTERS_RE.sub(" ", cell) if isinstance(cell, str) else cell for cell in row])
+    for row in sheet.iter_rows():
         for cell in row:
             if isinstance(cell.value, str):
-                cell.data_type = "s"
+                cell.data_type = "s"  # openpyxl takes text that starts with `=` for a formula
     book.save(path)
