@@ -15,6 +15,8 @@ Seed = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class Settings(BaseModel):
+    """Frozen settings that refuse an unknown key with a suggestion."""
+
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
@@ -28,6 +30,7 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, values: Any) -> Any:
+        """Refuse an unknown key before pydantic does, to suggest the nearest known one."""
         if isinstance(values, Mapping) and cls.model_config["extra"] == "forbid":
             known = [field.alias or name for name, field in cls.model_fields.items()]
             for key in values:
@@ -44,10 +47,12 @@ class Sourced(Settings):
     @model_validator(mode="before")
     @classmethod
     def _shorthand(cls, values: Any) -> Any:
+        """Take a string for the source alone."""
         return {"source": values} if isinstance(values, str) else values
 
 
 def _listed(names: Any) -> Any:
+    """Take `a,b` for the list of `a` and `b`."""
     return names if isinstance(names, list | None) else str(names).split(",")
 
 
@@ -70,39 +75,60 @@ def validate(model: type[Model], values: Any, where: str) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        raise UserError(f"{where}: " + "\n  ".join(_describe(e) for e in error.errors())) from None
+        problems = "\n  ".join(_describe(detail) for detail in error.errors())
+        raise UserError(f"{where}: {problems}") from None
 
 
 def _describe(error: Mapping[str, Any]) -> str:
-    parts = [str(part) for part in error["loc"] if "[" not in str(part)]
-    if parts[1:2] in (["models"], ["declared"]):
-        del parts[3:4]  # pydantic puts the entry's kind in the path, where the config has none
-    key = ".".join(parts)
-    if error["type"] == "value_error":
-        problem = str(error["ctx"]["error"])
-    elif error["type"] == "union_tag_invalid":
-        tag, tags = error["ctx"]["tag"], error["ctx"]["expected_tags"].replace("'", "").split(", ")
-        problem = f"'{tag}' is no {error['ctx']['discriminator']}; give that key. {suggest(tag, tags)}"
-    elif error["type"] == "union_tag_not_found":
-        problem = f"the key {error['ctx']['discriminator']} is required. Add it."
-    elif error["type"] == "missing":
-        problem = "this key is required. Add it."
-    elif error["type"] == "string_pattern_mismatch" and error["ctx"]["pattern"] == NAME_PATTERN:
-        problem = "a name holds only letters, digits, '-' and '_'. Rename it."
-    else:
-        problem = f"{error['msg'].replace('Input should', 'it should')}, not {error['input']!r}."
+    """One of pydantic's errors, as the config's key and what is wrong with it."""
+    key = _config_key(error["loc"])
+    problem = _problem(error)
     return f"{key}: {problem}" if key else problem
 
 
+def _config_key(location: Iterable[str | int]) -> str:
+    """The dotted key for pydantic's path to a value, less the steps that only pydantic has."""
+    parts = [str(part) for part in location if "[" not in str(part)]  # such as `[key]`, or a validator's name
+    if parts[1:2] in (["models"], ["declared"]):
+        del parts[3:4]  # after an entry's name comes its kind
+    return ".".join(parts)
+
+
+def _problem(error: Mapping[str, Any]) -> str:
+    """What is wrong with a value, and how to fix it."""
+    context = error.get("ctx", {})
+    match error["type"]:
+        case "value_error":
+            return str(context["error"])
+        case "union_tag_invalid":
+            tag = context["tag"]
+            known_tags = context["expected_tags"].replace("'", "").split(", ")
+            return f"'{tag}' is no {context['discriminator']}; give that key. {suggest(tag, known_tags)}"
+        case "union_tag_not_found":
+            return f"the key {context['discriminator']} is required. Add it."
+        case "missing":
+            return "this key is required. Add it."
+        case "string_pattern_mismatch" if context["pattern"] == NAME_PATTERN:
+            return "a name holds only letters, digits, '-' and '_'. Rename it."
+        case _:
+            expectation = error["msg"].replace("Input should", "it should")
+            return f"{expectation}, not {error['input']!r}."
+
+
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
-    """The values of `--set KEY=VALUE` flags. Lists are written `[a, b]`; pydantic converts the rest."""
+    """The values of `--set KEY=VALUE` flags. Lists are written `[a, b]`; pydantic converts the rest.
+
+    >>> parse_assignments(["dims=64", "columns=[note, ward]", "sheet=null"])
+    {'dims': '64', 'columns': ['note', 'ward'], 'sheet': None}
+    """
     values: dict[str, Any] = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals:
             raise UserError(f"--set {assignment}: write it as KEY=VALUE.")
+        is_yaml = text.startswith("[") or text == "null"
         try:
-            values[key] = yaml.safe_load(text) if text.startswith("[") or text == "null" else text
+            values[key] = yaml.safe_load(text) if is_yaml else text
         except yaml.YAMLError:
             raise UserError(f"--set {assignment}: write a list as [a, b].") from None
     return values

@@ -1,6 +1,5 @@
 """Cutting categories to a vocabulary, and keeping those of a useful size."""
 
-from collections import defaultdict
 from pathlib import Path
 from unicodedata import normalize
 
@@ -13,32 +12,52 @@ from lucidvec.io.tables import write_table
 
 
 def build_groups(source: Path, vocabulary: Embedding, settings: CategoryReading, account: Path | None = None) -> Groups:
-    """`account` is a table to write, of every category and why it was kept or dropped."""
-    found: dict[str, set[int]] = defaultdict(set)
-    spellings: dict[str, str] = {}
-    for category, term in track(labelled_terms(source, settings), "terms"):
-        rows = found[spellings.setdefault(normalize("NFKC", category).casefold(), category)]
-        if (row := vocabulary.find(term)) is not None:
-            rows.add(row)
+    """Read categories, cut them to the vocabulary, and keep those of a useful size.
 
-    def verdict(rows: set[int]) -> str:
-        if len(rows) < settings.min_words:
-            return "too few words"
-        return "too many words" if len(rows) > settings.max_words else "kept"
-
-    ordered = sorted(found.items(), key=lambda item: item[0].casefold())
+    `account` is a table to write, of every category and why it was kept or dropped.
+    """
+    members = _members_in_vocabulary(source, vocabulary, settings)
+    names = sorted(members, key=str.casefold)
+    verdicts = {name: _verdict(len(members[name]), settings) for name in names}
     if account:
-        write_table(
-            ["category", "words", "verdict"], [(name, len(rows), verdict(rows)) for name, rows in ordered], account
-        )
-    groups = {name: sorted(vocabulary.words[r] for r in rows) for name, rows in ordered if verdict(rows) == "kept"}
+        rows = [(name, len(members[name]), verdicts[name]) for name in names]
+        write_table(["category", "words", "verdict"], rows, account)
+    groups = {name: sorted(members[name]) for name in names if verdicts[name] == "kept"}
     say(
-        f"{source.name}: kept {len(groups)} of {len(found)} categories, those with {settings.min_words} to "
+        f"{source.name}: kept {len(groups)} of {len(names)} categories, those with {settings.min_words} to "
         f"{settings.max_words} words in the vocabulary (min_words, max_words)"
     )
     return groups
 
 
+def _members_in_vocabulary(source: Path, vocabulary: Embedding, settings: CategoryReading) -> dict[str, set[str]]:
+    """Each category's words, as the vocabulary spells them.
+
+    Names that differ only in case, or in how Unicode spells them, are one category under the first spelling.
+    """
+    members: dict[str, set[str]] = {}
+    first_spellings: dict[str, str] = {}
+    for category, term in track(labelled_terms(source, settings), "terms"):
+        folded = normalize("NFKC", category).casefold()
+        name = first_spellings.setdefault(folded, category)
+        words = members.setdefault(name, set())
+        row = vocabulary.find(term)
+        if row is not None:
+            words.add(vocabulary.words[row])
+    return members
+
+
+def _verdict(size: int, settings: CategoryReading) -> str:
+    """Whether a category of this many words is kept, or why not."""
+    if size < settings.min_words:
+        return "too few words"
+    if size > settings.max_words:
+        return "too many words"
+    return "kept"
+
+
 def build_categories(source: Path, base: Path, out: Path, settings: CategoryReading, words: int) -> None:
+    """Write a folder of the categories that are kept among an embedding's first `words`, and an account of all."""
     out.mkdir()
-    write_groups(build_groups(source, load(base, words), settings, out / "account.tsv"), out)
+    groups = build_groups(source, load(base, words), settings, out / "account.tsv")
+    write_groups(groups, out)

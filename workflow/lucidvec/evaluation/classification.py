@@ -27,14 +27,17 @@ from lucidvec.evaluation.scores import Measure, Score, write_scores
 from lucidvec.evaluation.settings import CrossValidation, TextReading
 from lucidvec.evaluation.texts import LabelledTexts, read_texts
 
+MakeModel = Callable[[], Any]  # returns a scikit-learn estimator that is not yet fitted
+
 
 def _classifier(family: str, trees: int, seed: int) -> Any:
+    """A new model of one family. The margin classifiers see centred features of unit length."""
     match family:
         case "svm":  # a callable kernel is one matrix product, which is many times faster than libsvm's own
-            model = SVC(kernel=partial(rbf_kernel, gamma=0.5))
+            return _on_unit_rows(SVC(kernel=partial(rbf_kernel, gamma=0.5)))
         case "passive_aggressive":
-            model = SGDClassifier(
-                loss="hinge", penalty=None, learning_rate="pa1", eta0=0.1, max_iter=10, random_state=seed
+            return _on_unit_rows(
+                SGDClassifier(loss="hinge", penalty=None, learning_rate="pa1", eta0=0.1, max_iter=10, random_state=seed)
             )
         case "forest":
             return RandomForestClassifier(trees, min_samples_leaf=2, random_state=seed)
@@ -49,79 +52,106 @@ def _classifier(family: str, trees: int, seed: int) -> Any:
             )
         case _:
             return GaussianNB(var_smoothing=1e-3)
+
+
+def _on_unit_rows(model: Any) -> Any:
+    """A pipeline that centres the features and scales each row to unit length before the model."""
     return make_pipeline(StandardScaler(with_std=False), Normalizer(), model)
 
 
+def _tfidf_classifier(seed: int) -> Any:
+    """A linear model on TF-IDF weights, for texts that are already tokenised."""
+    return make_pipeline(TfidfVectorizer(analyzer=str.split, sublinear_tf=True), LinearSVC(random_state=seed))
+
+
 def assign_folds(data: LabelledTexts, count: int, seed: int) -> Array:
+    """Each text's fold, shape (texts,). Folds are stratified by label, and no cluster is split."""
     folds = np.zeros(len(data.texts), int)
-    splits = StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(folds, data.labels, data.clusters)
-    for fold, (_, test) in enumerate(splits):
+    splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+    for fold, (_, test) in enumerate(splitter.split(data.texts, data.labels, data.clusters)):
         folds[test] = fold
     return folds
 
 
-def _right(make: Callable[[], Any], features: Array, labels: Array, test: Array) -> Array:
-    """For every text, whether a model trained outside `test` gets it right; false outside `test`."""
-    right = np.zeros(len(labels), bool)
+def _test_once(make: MakeModel, features: Array, labels: Array, is_test: Array) -> Array:
+    """Whether a model fitted outside the mask `is_test` is right on each text within it. Shape (texts,)."""
+    is_right = np.zeros(len(labels), bool)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        right[test] = make().fit(features[~test], labels[~test]).predict(features[test]) == labels[test]
-    return right
+        model = make().fit(features[~is_test], labels[~is_test])
+        is_right[is_test] = model.predict(features[is_test]) == labels[is_test]
+    return is_right
 
 
-def cross_validate(make: Callable[[], Any], features: Array, labels: Array, folds: Array) -> Array:
-    right: Array = np.any([_right(make, features, labels, folds == fold) for fold in np.unique(folds)], axis=0)
-    return right
+def cross_validate(make: MakeModel, features: Array, labels: Array, folds: Array) -> Array:
+    """Whether each text is classified rightly by a model fitted on the other folds.
 
-
-def choose_per_fold(makers: list[Callable[[], Any]], features: Array, labels: Array, folds: Array) -> Array:
-    """For each text, the classifier chosen without its fold.
-
-    Folds are paired. A model trained without both is validated on one to choose for the other.
+    `features` has a row for each text. `labels`, `folds` and the result have shape (texts,).
     """
-    chosen, numbers = np.zeros(len(labels), int), np.unique(folds).tolist()
+    is_right = np.zeros(len(labels), bool)
+    for fold in np.unique(folds):
+        is_right |= _test_once(make, features, labels, folds == fold)
+    return is_right
+
+
+def choose_per_fold(makers: list[MakeModel], features: Array, labels: Array, folds: Array) -> Array:
+    """For each text, the position of the classifier that was chosen without its fold. Shape (texts,).
+
+    Folds are paired. A model fitted without both is validated on one to choose for the other.
+    """
+    chosen = np.zeros(len(labels), int)
+    if len(makers) == 1:
+        return chosen
+    numbers = np.unique(folds)
     for at in range(0, len(numbers), 2):
-        pair = numbers[at], numbers[(at + 1) % len(numbers)]
-        right = np.array([_right(make, features, labels, np.isin(folds, pair)) for make in makers])
-        for fold, other in (pair, pair[::-1]):
-            chosen[folds == fold] = right[:, folds == other].sum(axis=1).argmax()
+        in_first = folds == numbers[at]
+        in_second = folds == numbers[(at + 1) % len(numbers)]  # an odd fold out is paired with the first
+        is_right = np.array([_test_once(make, features, labels, in_first | in_second) for make in makers])
+        chosen[in_first] = is_right[:, in_second].sum(axis=1).argmax()
+        chosen[in_second] = is_right[:, in_first].sum(axis=1).argmax()
     return chosen
 
 
 def score_classification(
     embedding: Embedding, data: LabelledTexts, dataset: str, settings: CrossValidation, seed: int
 ) -> list[Score]:
-    features, folds = embedding.mean_vectors(data.texts), assign_folds(data, settings.folds, seed)
-    measure = Measure("classification", dataset, float(features.any(axis=1).mean()))
-    if not features.any():
+    """The accuracy of each family on the texts' mean vectors, of the best on the test folds, and of a fair choice."""
+    features = embedding.mean_vectors(data.texts)
+    has_known_word = features.any(axis=1)
+    measure = Measure("classification", dataset, coverage=float(has_known_word.mean()))
+    if not has_known_word.any():
         say(f"{dataset}: no word of these texts is in the vocabulary: left blank")
         return [measure.blank("accuracy", "selected")]
-    makers: list[Callable[[], Any]] = [
-        partial(_classifier, family, settings.trees, seed) for family in settings.classifiers
-    ]
-    right = np.array([cross_validate(make, features, data.labels, folds) for make in track(makers, "classifiers")])
-    chosen = choose_per_fold(makers, features, data.labels, folds) if len(makers) > 1 else np.zeros(len(folds), int)
-    variants = dict(zip(settings.classifiers, right, strict=True)) | {
-        "best_on_test": right[right.sum(axis=1).argmax()],  # the paper's figure, which is optimistic
-        "selected": right[chosen, np.arange(len(folds))],
-    }
+
+    folds = assign_folds(data, settings.folds, seed)
+    makers: list[MakeModel] = [partial(_classifier, family, settings.trees, seed) for family in settings.classifiers]
+    outcomes = [cross_validate(make, features, data.labels, folds) for make in track(makers, "classifiers")]
+    is_right = np.array(outcomes)  # (families, texts)
+    chosen = choose_per_fold(makers, features, data.labels, folds)
+
+    variants: dict[str, Array] = dict(zip(settings.classifiers, is_right, strict=True))
+    variants["best_on_test"] = is_right[is_right.sum(axis=1).argmax()]  # the paper's figure, which is optimistic
+    variants["selected"] = is_right[chosen, np.arange(len(folds))]
     return [
-        measure.mean("accuracy", 100.0 * r, data.clusters, name, name == "selected") for name, r in variants.items()
+        measure.mean("accuracy", 100.0 * outcome, data.clusters, variant, keep=variant == "selected")
+        for variant, outcome in variants.items()
     ]
 
 
 def score_baselines(data: LabelledTexts, dataset: str, settings: CrossValidation, seed: int) -> list[Score]:
-    folds, measure = assign_folds(data, settings.folds, seed), Measure("classification", dataset, 1.0)
-    tokens = np.array([" ".join(tokenise(text)) or "0" for text in data.texts], dtype=object)
-    makers: dict[str, Callable[[], Any]] = {
+    """The accuracy, on the same folds, of always giving the commonest label, and of TF-IDF."""
+    folds = assign_folds(data, settings.folds, seed)
+    # A text with no tokens gets one, so that TF-IDF's vocabulary is never empty.
+    tokenised = np.array([" ".join(tokenise(text)) or "0" for text in data.texts], dtype=object)
+    makers: dict[str, MakeModel] = {
         "accuracy_majority": DummyClassifier,
-        "accuracy_tfidf": lambda: make_pipeline(
-            TfidfVectorizer(analyzer=str.split, sublinear_tf=True), LinearSVC(random_state=seed)
-        ),
+        "accuracy_tfidf": partial(_tfidf_classifier, seed),
     }
-    return [
-        measure.mean(name, 100.0 * cross_validate(make, tokens, data.labels, folds), data.clusters)
-        for name, make in makers.items()
-    ]
+    measure = Measure("classification", dataset, coverage=1.0)
+    scores = []
+    for metric, make in makers.items():
+        is_right = cross_validate(make, tokenised, data.labels, folds)
+        scores.append(measure.mean(metric, 100.0 * is_right, data.clusters))
+    return scores
 
 
 def evaluate_classification(
@@ -133,6 +163,10 @@ def evaluate_classification(
     settings: CrossValidation,
     seed: int,
 ) -> None:
-    """Of the embedding; or with none, of the baselines that need none."""
-    arguments = read_texts(sources, reading, settings.folds, seed), dataset, settings, seed
-    write_scores(score_classification(load(embedding), *arguments) if embedding else score_baselines(*arguments), out)
+    """Write an embedding's scores on one data set; or, given no embedding, those of the baselines."""
+    data = read_texts(sources, reading, settings.folds, seed)
+    if embedding:
+        scores = score_classification(load(embedding), data, dataset, settings, seed)
+    else:
+        scores = score_baselines(data, dataset, settings, seed)
+    write_scores(scores, out)

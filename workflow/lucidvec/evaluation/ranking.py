@@ -8,40 +8,37 @@ from lucidvec.evaluation.scores import Measure, Score, resample
 from lucidvec.phenotypes.tasks import Scorer, Task
 
 TIE = np.float32(1e-6)  # equal vectors can differ by this much after rounding
-BLOCK = 256
+BLOCK = 256  # queries that are scored against all terms at once
 
 
 def rank_answers(task: Task, scorer: Scorer, threads: int) -> Array:
-    """The rank of each query's best answer, found by counting, with no sort. Ties share their mean rank."""
+    """The rank of each query's best answer, shape (queries,). Ties share their mean rank.
+
+    Ranks are found by counting, with no sort.
+    """
 
     def rank_block(block: slice) -> Array:
         queries = np.arange(block.start, block.stop)
-        scores = scorer(task, queries)
+        scores = scorer(task, queries)  # (queries, terms)
         task.hide_owners(scores, queries)
         ranks = np.zeros(len(queries))
         for at, (row, answers) in enumerate(zip(scores, task.answers[block], strict=True)):
             best = row[answers].max()
-            above, level = np.count_nonzero(row > best + TIE), np.count_nonzero(row >= best - TIE)
-            ranks[at] = (above + 1 + level) / 2
+            first_tied_rank = np.count_nonzero(row > best + TIE) + 1
+            last_tied_rank = np.count_nonzero(row >= best - TIE)
+            ranks[at] = (first_tied_rank + last_tied_rank) / 2
         return ranks
 
-    return np.concatenate([np.zeros(0), *in_blas_threads(rank_block, blocks(len(task.queries), BLOCK), threads)])
+    ranked_blocks = in_blas_threads(rank_block, blocks(len(task.queries), BLOCK), threads)
+    return np.concatenate([np.zeros(0), *ranked_blocks])  # a task may have no queries
 
 
 def score_ranks(ranks: Array, task: Task, dataset: str, variant: str, coverage: float) -> list[Score]:
-    """Intervals are by term, since a term's synonyms are alike."""
+    """Summarise `ranks`, shape (queries,). Intervals resample terms, since a term's synonyms are alike."""
     measure = Measure(task.name, dataset, coverage)
     if not (len(ranks) and coverage):
         return [measure.blank(metric, variant) for metric in ("mean_rank", "median_rank", "first_match")]
-    order = np.argsort(ranks)
-    terms = np.unique(task.owners, return_inverse=True)[1][order]
-
-    def medians(draws: Array) -> Array:
-        seen = draws[:, terms].cumsum(axis=1, dtype=np.int32)
-        lower, upper = ((2 * seen >= seen[:, -1:] + shift).argmax(axis=1) for shift in (0, 1))
-        middle: Array = (ranks[order[lower]] + ranks[order[upper]]) / 2
-        return middle
-
+    medians = _resampled_medians(ranks, task.owners)
     per_query = {
         "first_match": 100.0 * (ranks == 1),
         "recall_at_5": 100.0 * (ranks <= 5),
@@ -50,8 +47,23 @@ def score_ranks(ranks: Array, task: Task, dataset: str, variant: str, coverage: 
     }
     return [
         measure.mean("mean_rank", ranks, task.owners, variant, keep=True),
-        measure.estimate(
-            "median_rank", float(np.median(ranks)), resample(medians, terms.max() + 1), len(ranks), variant
-        ),
+        measure.estimate("median_rank", float(np.median(ranks)), medians, len(ranks), variant),
         *(measure.mean(metric, values, task.owners, variant) for metric, values in per_query.items()),
     ]
+
+
+def _resampled_medians(ranks: Array, clusters: Array) -> Array:
+    """The bootstrap distribution of the median of `ranks`, drawing whole `clusters`. Both have shape (queries,)."""
+    order = np.argsort(ranks)
+    sorted_ranks = ranks[order]
+    units = np.unique(clusters, return_inverse=True)[1][order]
+
+    def medians(draws: Array) -> Array:
+        drawn_so_far = draws[:, units].cumsum(axis=1, dtype=np.int32)  # (batch, queries)
+        total = drawn_so_far[:, -1:]
+        lower_middle = (2 * drawn_so_far >= total).argmax(axis=1)
+        upper_middle = (2 * drawn_so_far > total).argmax(axis=1)
+        middle: Array = (sorted_ranks[lower_middle] + sorted_ranks[upper_middle]) / 2
+        return middle
+
+    return resample(medians, units.max() + 1)

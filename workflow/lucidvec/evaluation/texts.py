@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -19,50 +20,75 @@ from lucidvec.io.tables import read_labelled_texts
 
 @dataclass
 class LabelledTexts:
+    """A classification data set. Both arrays have shape (texts,)."""
+
     texts: list[str]
     labels: Array
-    clusters: Array  # texts that must share a fold
+    clusters: Array  # texts with the same number must share a fold
+
+
+class _Example(NamedTuple):
+    """One row of a table of labelled texts."""
+
+    text: str
+    label: str
+    group: str  # empty if the table has no groups
 
 
 def read_texts(sources: list[Path], settings: TextReading, folds: int, seed: int) -> LabelledTexts:
-    rows = [row for source in sources for row in read_labelled_texts(source, settings)]
-    ignored = {"", *(_class_of(label) for label in settings.ignore_labels)}
-    kept = [(text, _class_of(label), group) for text, label, group in rows if text and _class_of(label) not in ignored]
-    if len(kept) < len(rows):
-        say(f"{sources[0].name}: left out {len(rows) - len(kept)} rows with no text, no label or one of ignore_labels")
-    if len(kept) > settings.max_texts:
-        say(f"{sources[0].name}: sampled {settings.max_texts:,} of {len(kept):,} texts (max_texts)")
-        kept = [
-            kept[i] for i in np.sort(np.random.default_rng(seed).choice(len(kept), settings.max_texts, replace=False))
-        ]
-    if len({label for _, label, _ in kept}) < 2:
+    """Read tables of labelled texts as one data set, and refuse one that cannot be split into `folds`."""
+    examples = _usable_examples(sources, settings)
+    if len(examples) > settings.max_texts:
+        say(f"{sources[0].name}: sampled {settings.max_texts:,} of {len(examples):,} texts (max_texts)")
+        sample = np.random.default_rng(seed).choice(len(examples), settings.max_texts, replace=False)
+        examples = [examples[at] for at in np.sort(sample)]
+    labels = [example.label for example in examples]
+    if len(set(labels)) < 2:
         raise UserError(f"{sources[0]} has fewer than two classes. Check which column holds the label (`columns`).")
-    texts, labels, groups = map(list, zip(*kept, strict=True))
-    clusters = _clusters([" ".join(tokenise(text)) for text in texts], groups)
-    sizes = Counter(label for label, _ in set(zip(labels, clusters, strict=True)))
-    label, size = min(sorted(sizes.items()), key=lambda item: item[1])
-    if size < folds:
-        raise UserError(
-            f"{sources[0]}: class '{label}' has {size} distinct texts, fewer than the {folds} folds. "
-            "Add texts, list it in `ignore_labels`, or lower classification.folds. If it is a header, set `header`."
-        )
-    return LabelledTexts(texts, np.array(labels), clusters)
+    clusters = _clusters(examples)
+    _check_class_sizes(sources[0], labels, clusters, folds)
+    return LabelledTexts([example.text for example in examples], np.array(labels), clusters)
+
+
+def _usable_examples(sources: list[Path], settings: TextReading) -> list[_Example]:
+    """The rows that have a text, and a label that is not ignored. A note counts the others."""
+    rows = [row for source in sources for row in read_labelled_texts(source, settings)]
+    ignored = {_class_of(label) for label in ("", *settings.ignore_labels)}
+    examples = (_Example(text, _class_of(label), group) for text, label, group in rows)
+    usable = [example for example in examples if example.text and example.label not in ignored]
+    if left_out := len(rows) - len(usable):
+        say(f"{sources[0].name}: left out {left_out} rows with no text, no label or one of ignore_labels")
+    return usable
 
 
 def _class_of(label: str) -> str:
-    """Labels that differ only in case, or in how Unicode spells them, are one class."""
+    """A label's class. Labels that differ only in case, or in how Unicode spells them, are one."""
     return normalize("NFKC", label).casefold()
 
 
-def _clusters(tokenised: list[str], groups: list[str]) -> Array:
-    """Each text's cluster, shape (texts,). The same tokens or the same group tie texts together."""
-    first: dict[tuple[int, str], int] = {}
-    ties = [
-        (row, first.setdefault((kind, key), row))
-        for kind, keys in enumerate((tokenised, groups))
-        for row, key in enumerate(keys)
-        if key or kind == 0
-    ]
-    graph = sparse.coo_array((np.ones(len(ties)), tuple(np.array(ties).T)), shape=(len(tokenised),) * 2)
+def _clusters(examples: list[_Example]) -> Array:
+    """Each text's cluster, shape (texts,): the components of a graph that links equal tokens and equal groups."""
+    first_with_tokens: dict[str, int] = {}
+    first_in_group: dict[str, int] = {}
+    edges = []
+    for row, example in enumerate(examples):
+        tokens = " ".join(tokenise(example.text))
+        edges.append((row, first_with_tokens.setdefault(tokens, row)))
+        if example.group:
+            edges.append((row, first_in_group.setdefault(example.group, row)))
+    starts, ends = np.array(edges).T
+    graph = sparse.coo_array((np.ones(len(edges)), (starts, ends)), shape=(len(examples), len(examples)))
     clusters: Array = connected_components(graph, directed=False)[1]
     return clusters
+
+
+def _check_class_sizes(source: Path, labels: list[str], clusters: Array, folds: int) -> None:
+    """Refuse a class that has fewer clusters than there are folds."""
+    distinct = set(zip(labels, clusters, strict=True))
+    sizes = Counter(label for label, _ in distinct)
+    smallest = min(sorted(sizes), key=lambda label: sizes[label])
+    if sizes[smallest] < folds:
+        raise UserError(
+            f"{source}: class '{smallest}' has {sizes[smallest]} distinct texts, fewer than the {folds} folds. "
+            "Add texts, list it in `ignore_labels`, or lower classification.folds. If it is a header, set `header`."
+        )

@@ -19,28 +19,57 @@ from lucidvec.sparse.methods.base import Context
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Texts to the mean of their words' vectors. Features are named by their top words, so weights can be read."""
+    """Turns texts into the mean of their words' vectors. Features are named by their top words, so weights can be read.
+
+    `embedding` is an `Embedding`, or a path that `load` opens.
+
+    >>> model = Embedding(["cough", "wheeze", "renal"], np.array([[2, 0], [4, 0], [0, 1]], np.float32))
+    >>> vectorizer = TextVectorizer(model).fit()
+    >>> vectorizer.transform(["Cough and wheeze", "renal cyst"]).tolist()
+    [[3.0, 0.0], [0.0, 1.0]]
+    >>> vectorizer.get_feature_names_out().tolist()
+    ['0: cough, wheeze', '1: renal']
+    """
 
     def __init__(self, embedding: str | Path | Embedding) -> None:
         self.embedding = embedding
 
     def fit(self, X: Iterable[str] | None = None, y: Any = None) -> Self:
+        """Open the embedding. Nothing is learned from the texts."""
         self.embedding_ = self.embedding if isinstance(self.embedding, Embedding) else load(self.embedding)
         return self
 
     def transform(self, X: Iterable[str]) -> Array:
+        """The mean vector of each text, shape (texts, dims)."""
         check_is_fitted(self)
         if isinstance(X, str):
             raise UserError("expected a list of texts, not one string. Put it in a list.")
-        return self.embedding_.mean_vectors(list(X))
+        texts = list(X)
+        for at, text in enumerate(texts):
+            if not isinstance(text, str):
+                raise UserError(f"expected texts, but item {at} is of type {type(text).__name__}. Fill or remove it.")
+        return self.embedding_.mean_vectors(texts)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Each dimension's number and top words, shape (dims,)."""
         check_is_fitted(self)
         return np.array(self.embedding_.dimension_names(), dtype=object)
 
 
 class SparseCoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Any sparse method on the rows of an array. `settings` holds the method's other keys, as in the config."""
+    """Fits any sparse method to the rows of an array.
+
+    `dims` is the width of the codes, and `active` how many of a code's values are to be non-zero.
+    `settings` holds the method's other keys, as in the config.
+
+    >>> rows = np.random.default_rng(0).normal(size=(200, 8))
+    >>> coder = SparseCoder("default", dims=16, active=3).fit(rows)
+    >>> codes = coder.transform(rows[:5])
+    >>> codes.shape
+    (5, 16)
+    >>> bool((codes == 0).mean() > 0.5)
+    True
+    """
 
     def __init__(
         self,
@@ -50,33 +79,45 @@ class SparseCoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         seed: int = 1,
         settings: dict[str, Any] | None = None,
     ) -> None:
-        self.method, self.dims, self.active, self.seed, self.settings = method, dims, active, seed, settings
+        self.method = method
+        self.dims = dims
+        self.active = active
+        self.seed = seed
+        self.settings = settings
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit the method, as `fit_transform` does."""
         self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
-        """`y` is for the guided method: each row's category, or None or "" for a row that has none."""
-        given = {"dims": self.dims} | ({"active": self.active} if self.active else {}) | (self.settings or {})
+        """Fit the method to `X`, shape (rows, features), and return the rows' codes, shape (rows, dims).
+
+        `y` is for the guided method: each row's category, or None or "" for a row that has none.
+        """
+        given: dict[str, Any] = {"dims": self.dims}
+        if self.active:
+            given["active"] = self.active
+        given |= self.settings or {}
         self.settings_ = validate(methods.method(self.method).Settings, given, "SparseCoder")
-        labels = np.array([] if y is None else ["" if label is None else str(label) for label in y])
-        context = Context(
-            self.seed,
-            threads.available(),
-            gpu=True,
-            groups=[np.flatnonzero(labels == c) for c in np.unique(labels) if c],
-        )
-        codes, weights, self.health_ = fit_vectors(
-            self.method, validate_data(self, X, dtype=np.float32), self.settings_, context
-        )
+        vectors = validate_data(self, X, dtype=np.float32)
+        context = Context(self.seed, threads.available(), gpu=True, groups=_rows_by_category(y))
+        codes, weights, self.health_ = fit_vectors(self.method, vectors, self.settings_, context)
         if self.health_.collapse:
             raise UserError(f"the fit collapsed: {self.health_.collapse}.")
         self.weights_ = weights
         return codes
 
     def transform(self, X: Any) -> Array:
+        """The codes of further rows, shape (rows, dims)."""
         check_is_fitted(self, "weights_")
-        return encode_vectors(
-            self.method, validate_data(self, X, dtype=np.float32, reset=False), self.settings_, self.weights_
-        )
+        vectors = validate_data(self, X, dtype=np.float32, reset=False)
+        return encode_vectors(self.method, vectors, self.settings_, self.weights_)
+
+
+def _rows_by_category(labels: Iterable[object] | None) -> list[Array]:
+    """The rows that have each label, in the order of the labels' names. None and "" are no labels."""
+    if labels is None:
+        return []
+    names = np.array(["" if label is None else str(label) for label in labels])
+    return [np.flatnonzero(names == name) for name in np.unique(names) if name]

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from lucidvec.compute.arrays import blocks, dense
 from lucidvec.embedding import Embedding
-from lucidvec.embedding.word2vec import write_word2vec
+from lucidvec.embedding.word2vec import ROWS_PER_WRITE, write_word2vec
 from lucidvec.io.files import write_lines
 
 # The files of each format that is a folder.
@@ -16,15 +16,25 @@ FOLDER_FORMATS = {"scipy": ("matrix.npz", "words.txt"), "projector": ("metadata.
 
 def export(embedding: Embedding, kind: str, out: Path) -> None:
     """Write word2vec `text` or `binary` as a file, or one of `FOLDER_FORMATS` as a new folder."""
-    if kind not in FOLDER_FORMATS:
-        write_word2vec(embedding, out, binary=kind == "binary")
-        return
-    out.mkdir()
     if kind == "scipy":
-        sparse.save_npz(out / "matrix.npz", sparse.csr_array(embedding.matrix))
-        write_lines(out / "words.txt", embedding.words)
-    else:  # the projector wants no header over a single column of labels
-        write_lines(out / "metadata.tsv", embedding.words)
-        with (out / "vectors.tsv").open("wb") as stream:
-            for block in blocks(len(embedding), 4096):
-                np.savetxt(stream, dense(embedding.matrix[block]), fmt="%.6g", delimiter="\t")
+        _write_scipy(embedding, out)
+    elif kind == "projector":
+        _write_projector(embedding, out)
+    else:
+        write_word2vec(embedding, out, binary=kind == "binary")
+
+
+def _write_scipy(embedding: Embedding, folder: Path) -> None:
+    """Write a CSR matrix, and its rows' words."""
+    folder.mkdir()
+    sparse.save_npz(folder / "matrix.npz", sparse.csr_array(embedding.matrix))
+    write_lines(folder / "words.txt", embedding.words)
+
+
+def _write_projector(embedding: Embedding, folder: Path) -> None:
+    """Write the two files of TensorBoard's projector, which wants no header over a single column of labels."""
+    folder.mkdir()
+    write_lines(folder / "metadata.tsv", embedding.words)
+    with (folder / "vectors.tsv").open("wb") as stream:
+        for block in blocks(len(embedding), ROWS_PER_WRITE):
+            np.savetxt(stream, dense(embedding.matrix[block]), fmt="%.6g", delimiter="\t")

@@ -8,20 +8,35 @@ import pandas as pd
 
 from lucidvec.io.tables import write_table
 
-_MARKDOWN = re.compile(r"[\\`*|<>$~&]|\[(?=[^\]]*\][(\[])|(?<!\w)_|_(?!\w)")
-_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
-    ">": r"\textgreater{}", "|": r"\textbar{}", "†": r"$\dagger$", "–": "--", "[": "{[}", "]": "{]}",
-}  # fmt: skip
-
-
-def _as_markdown(text: str) -> str:
-    """Escape text so that none of it is taken for Markdown, HTML or mathematics."""
-    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+_MARKDOWN_MARKUP = re.compile(
+    r"""
+      [\\`*|<>$~&]
+    | \[ (?= [^\]]* \] [(\[] )  # opens a link, unlike the bracket of an interval
+    | (?<!\w)_ | _(?!\w)        # within a word, an underscore is plain text
+    """,
+    re.VERBOSE,
+)
+_LATEX_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "†": r"$\dagger$",
+        "–": "--",
+        "[": "{[}",
+        "]": "{]}",
+    }
+)
 
 
 @dataclass
 class View:
+    """A table of text cells, with a title and a note. `name` is the stem of its files."""
+
     name: str
     title: str
     note: str
@@ -30,34 +45,51 @@ class View:
 
     @classmethod
     def of(cls, name: str, title: str, note: str, frame: pd.DataFrame) -> "View":
-        cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-        return cls(
-            name, title, note, list(map(str, frame.columns)), [[" ".join(str(c).split()) for c in row] for row in cells]
-        )
+        """The view of a data frame, without its index. Missing values are blank."""
+        header = [str(column) for column in frame.columns]
+        values = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+        rows = [[_on_one_line(str(value)) for value in row] for row in values]
+        return cls(name, title, note, header, rows)
 
     def markdown(self) -> str:
-        lines = [[_as_markdown(cell) for cell in row] for row in (self.header, *self.rows)]
-        lines.insert(1, ["---"] * len(self.header))
-        return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+        """The table in GitHub's Markdown."""
+        rule = ["---"] * len(self.header)
+        return "".join(_markdown_row(cells) for cells in (self.header, rule, *self.rows))
 
     def latex(self) -> str:
-        header, *rows = (
-            " & ".join(cell.translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
-            for row in (self.header, *self.rows)
-        )
+        """The table as a `tabular`, which needs the booktabs package."""
+        alignment = "l" * len(self.header)
         lines = [
-            rf"\begin{{tabular}}{{{'l' * len(self.header)}}}",
+            r"\begin{tabular}{" + alignment + "}",
             r"\toprule",
-            header,
+            _latex_row(self.header),
             r"\midrule",
-            *rows,
+            *map(_latex_row, self.rows),
             r"\bottomrule",
             r"\end{tabular}",
         ]
         return "\n".join(lines) + "\n"
 
     def write(self, folder: Path) -> None:
+        """Write the table as TSV, Markdown and LaTeX."""
         write_table(self.header, self.rows, folder / f"{self.name}.tsv")
         page = f"**{_as_markdown(self.title)}**\n\n{self.markdown()}\n{_as_markdown(self.note)}\n"
         (folder / f"{self.name}.md").write_text(page, encoding="utf-8")
         (folder / f"{self.name}.tex").write_text(self.latex(), encoding="utf-8")
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _as_markdown(text: str) -> str:
+    """Escape text so that none of it is taken for Markdown, HTML or mathematics."""
+    return _MARKDOWN_MARKUP.sub(r"\\\g<0>", _on_one_line(text))
+
+
+def _markdown_row(cells: list[str]) -> str:
+    return "| " + " | ".join(map(_as_markdown, cells)) + " |\n"
+
+
+def _latex_row(cells: list[str]) -> str:
+    return " & ".join(cell.translate(_LATEX_ESCAPES) for cell in cells) + r" \\"
