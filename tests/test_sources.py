@@ -1,21 +1,27 @@
+"""The download jobs, against a local server."""
+
 import hashlib
+import io
 import json
 import tarfile
 import traceback
+import zipfile
 
 import pytest
 
 import services
 import tiny
 from lucidvec import UserError
+from lucidvec.io import expansion
 from lucidvec.sources import fetch, pmc_search
-from lucidvec.sources.settings import Hpo, Member, Pmc, Pubmed, Umls, Url, Wheel, Wikipedia
+from lucidvec.sources.settings import Hpo, Member, Ncit, Pmc, Pubmed, Umls, Url, Wheel, Wikipedia
 
 BODY = bytes(range(256)) * 2000
 SHA256 = hashlib.sha256(BODY).hexdigest()
 
 
 def download(source, folder):
+    """Run the download job into a new folder, and return its file's bytes."""
     folder.mkdir(exist_ok=True)
     out = folder / f"files{len(list(folder.iterdir()))}"
     fetch.download(source, out, folder / "source.json")
@@ -23,9 +29,9 @@ def download(source, folder):
 
 
 def collect(source, folder, ids=()):
-    """All shards. Returns their records and files."""
+    """List a collection and fetch all its shards. Returns their records and files."""
     fetch.list_collection(source, list(ids), folder / "listing", folder / "listing")
-    for shard in range(source.shards):
+    for shard in range(source.shard_count):
         (folder / str(shard)).mkdir()
         fetch.download_shard(
             folder / "listing", source, shard, folder / f"{shard}/files", folder / f"{shard}/source.json"
@@ -76,6 +82,41 @@ def test_a_member_never_lands_outside_its_folder(file, tmp_path):
     assert list(tmp_path.rglob("x.txt")) == [archive.parent / "out/x.txt"]
 
 
+@pytest.mark.parametrize("sizes", [[2**21], [2**19] * 4], ids=["one member", "members together"])
+def test_members_that_expand_too_far_are_refused(file, tmp_path, monkeypatch, sizes):
+    monkeypatch.setattr(expansion, "FREE_BYTES", 2**20)
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        for number, size in enumerate(sizes):
+            archive.writestr(f"{number}.txt", b" " * size)
+    source = Member(archive="in", member="*.txt")
+    with pytest.raises(UserError, match=r"in\.zip expands to more than 500 times"):
+        fetch.unpack(file("in.zip", buffer.getvalue()), source, tmp_path / "out", tmp_path / "record")
+    assert sum(path.stat().st_size for path in tmp_path.glob("out/*")) <= 2**20
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "archive/22.11d_Release/Thesaurus_22.11d.FLAT.zip",
+        "archive/2022/22.11d_Release/Thesaurus_22.11d.FLAT.zip",
+        "archive/2022/22.11d_Release/Thesaurus.FLAT.zip",
+        "Thesaurus_22.11d.FLAT.zip",
+    ],
+)
+def test_a_pinned_nci_thesaurus_is_found_wherever_it_is_filed(server, tmp_path, path):
+    server.files["/Thesaurus.FLAT.zip"] = b"PK current"
+    server.files[f"/{path}"] = b"PK pinned"
+    assert download(Ncit(version="22.11d", url=server.url), tmp_path) == b"PK pinned"
+    assert json.loads((tmp_path / "source.json").read_text())["origin"] == f"{server.url}/{path}"
+
+
+def test_the_current_nci_thesaurus_never_stands_in_for_a_pinned_one(server, tmp_path):
+    server.files["/Thesaurus.FLAT.zip"] = b"PK current"
+    assert download(Ncit(url=server.url), tmp_path) == b"PK current"
+    with pytest.raises(UserError, match=r"archive/22\.11d_Release/.* status 404"):
+        download(Ncit(version="22.11d", url=server.url), tmp_path)
+
+
 def test_any_hpo_release(server, tmp_path):
     server.files["/hp/releases/2024-01-16/hp.obo"] = b"format-version: 1.2"
     assert download(Hpo(version="2024-01-16", url=server.url), tmp_path) == b"format-version: 1.2"
@@ -119,6 +160,21 @@ def test_a_pmc_sample_is_seeded_and_full(server, tmp_path):
         records, _ = collect(Pmc(url=server.url, shards=2, sample=9, seed=seed), tmp_path / str(number))
         samples.append({e["article"] for record in records for e in record["articles"] if e["status"] == "kept"})
     assert samples[0] == samples[1] != samples[2] and list(map(len, samples)) == [9, 9, 9]
+
+
+def test_scanned_articles_are_left_out_and_the_sample_is_still_full(server, tmp_path):
+    services.add_pmc(server, 16, scanned=range(9, 17))
+    (record,), (shard,) = collect(Pmc(url=server.url, shards=1, sample=5), tmp_path)
+    with tarfile.open(shard) as archive:
+        assert set(archive.getnames()) == {"PMC2.1.xml", "PMC5.10.xml", "PMC6.1.xml", "PMC7.1.xml", "PMC8.1.xml"}
+    assert "scanned" in {entry["status"] for entry in record["articles"]}
+
+
+def test_a_sample_smaller_than_its_shards_draws_on_every_candidate(server, tmp_path):
+    services.add_pmc(server, 8)
+    _, shards = collect(Pmc(url=server.url, shards=16, sample=1, licences=["CC BY-NC"]), tmp_path)
+    with tarfile.open(*shards) as archive:
+        assert archive.getnames() == ["PMC2.1.xml"]
 
 
 def test_pmc_by_a_list_of_ids(server, tmp_path, file):

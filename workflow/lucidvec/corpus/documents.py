@@ -1,15 +1,14 @@
 """Any supported file as documents, each a list of paragraphs."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from lucidvec.compute.progress import say
-from lucidvec.corpus import prose, pubmed_parser_prose, tagged_export, text_export
+from lucidvec.corpus import json_records, prose, pubmed_parser_prose, tagged_export, text_export
 from lucidvec.corpus.abstracts import latest
 from lucidvec.corpus.exports import TAGGED_SUFFIXES, Export, export_kind
 from lucidvec.corpus.settings import Extraction, Reader
@@ -18,14 +17,13 @@ from lucidvec.io import markup
 from lucidvec.io.archives import members
 from lucidvec.io.files import plain_suffix, text_lines
 from lucidvec.io.markup import BadDocumentError
-from lucidvec.io.tables import TABLE_SUFFIXES, TEXT_HEADERS, read_text_column
+from lucidvec.io.tables import TABLE_SUFFIXES, read_text_column
 from lucidvec.settings import Layout
 
 Document = list[str]  # its paragraphs
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md", *TAGGED_SUFFIXES)
 XML_SUFFIXES = (".xml", ".nxml", ".jats")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-MAX_DAMAGED_LINES_IN_A_ROW = 10_000  # past this a file is not JSON Lines, and listing its lines would fill the memory
 _START_BYTES = 4096  # how much of a file tells XML and binary data from text
 _XML_STARTS = (b"<?xml", b"<article", b"<pmc-articleset", b"<PubmedArticle", b"<!DOCTYPE article", b"<!DOCTYPE Pubmed")
 _FIRST_TAG = re.compile(rb"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)")
@@ -87,12 +85,12 @@ def _file_documents(
     start = buffered[:_START_BYTES]
     if suffix in TABLE_SUFFIXES and settings.columns:
         return _table_documents(stream, name, settings)
-    if not (named or suffix in TEXT_SUFFIXES + XML_SUFFIXES + JSON_SUFFIXES or suffix in TABLE_SUFFIXES):
+    if not (named or suffix in TEXT_SUFFIXES + XML_SUFFIXES + JSON_SUFFIXES + TABLE_SUFFIXES):
         return None
     if export := export_kind(buffered, suffix):
         return _export_documents(stream, name, export, named)
     if suffix in JSON_SUFFIXES:
-        return _json_documents(stream, name, settings.columns, intake)
+        return json_records.read_documents(stream, name, start, settings.columns, intake.damaged)
     if suffix in TABLE_SUFFIXES:
         return _table_documents(stream, name, settings)
     if suffix in XML_SUFFIXES or start.lstrip(markup.BEFORE_FIRST_TAG).startswith(_XML_STARTS):
@@ -145,48 +143,3 @@ def _xml_documents(stream: IO[bytes], name: str, root: str, reader: Reader) -> I
         if not articles:
             raise BadDocumentError(f"<{root}> is neither a JATS article nor a MEDLINE set")
         yield from map(backend.jats_paragraphs, articles)
-
-
-def _json_documents(stream: IO[bytes], name: str, columns: list[str] | None, intake: Intake) -> Iterator[Document]:
-    """Each line of JSON Lines. One that is not an object counts as a damaged article."""
-    wanted = [column.lower() for column in columns or TEXT_HEADERS]
-    damaged_in_a_row = 0
-    for number, line in enumerate(text_lines(stream, name), 1):
-        if not line.strip():
-            continue
-        record = _json_object(line)
-        if record is None:
-            intake.damaged.append((f"{name}, line {number}", "it is not one JSON object on one line"))
-            damaged_in_a_row += 1
-            if damaged_in_a_row == MAX_DAMAGED_LINES_IN_A_ROW:
-                raise UserError(
-                    f"{name}, line {number}: {damaged_in_a_row:,} lines in a row are not JSON objects. "
-                    "Save it as JSON Lines, with one object on each line."
-                )
-            continue
-        damaged_in_a_row = 0
-        keys = [key for key in wanted if key in record]
-        if not keys:
-            raise UserError(
-                f"{name}, line {number}: no field is called '{wanted[0]}'; there are {', '.join(record)}. "
-                "Name the text's field in the `columns` setting."
-            )
-        chosen = keys if columns else keys[:1]
-        yield [paragraph for key in chosen for paragraph in _json_paragraphs(record[key])]
-
-
-def _json_object(line: str) -> dict[str, Any] | None:
-    """The object on a line, with its keys in lower case, or None if the line is anything else."""
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else None
-
-
-def _json_paragraphs(value: Any) -> Iterator[str]:
-    """The lines of a string, or of a list's strings. Other values have none."""
-    for text in value if isinstance(value, list) else [value]:
-        if isinstance(text, str):
-            encodable = text.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair
-            yield from encodable.splitlines()

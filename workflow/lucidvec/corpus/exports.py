@@ -28,7 +28,7 @@ def export_kind(start: bytes, suffix: str) -> Export | None:
     lines = start.decode("utf-8-sig", errors="replace").strip().splitlines()
     if not lines:
         return None
-    if suffix in TAGGED_SUFFIXES or tagged_export.starts_with_record("\n".join(lines[:4])):
+    if suffix in TAGGED_SUFFIXES or tagged_export.starts_with_record(lines):
         return "tagged"
     if _CSV_HEADER.match(lines[0]):
         return "csv"

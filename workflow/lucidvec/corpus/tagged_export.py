@@ -17,17 +17,18 @@ from lucidvec.errors import UserError
 
 Record = dict[str, list[str]]  # the values of each tag, in order
 
-_FIELD = re.compile(r"([A-Z][A-Z0-9 ]{3})-(?: |$)")
-# The first field of a record from PubMed, from PMC or in RIS, followed by another field.
-_FIRST_FIELDS = re.compile(r"(PMID- *\d+|PMC - PMC\d+|TY  - [A-Z]+)\s*\n[A-Z][A-Z0-9 ]{3}- ")
+# A word processor may have made the spaces non-breaking, and the hyphen a dash.
+_FIELD = re.compile(r"([A-Z][A-Z0-9\s]{3})[-–—](?:\s|$)")
+_FIRST_FIELD = re.compile(r"PMID[-–—]\s*\d+|PMC\s[-–—]\sPMC\d+|TY\s\s[-–—]\s[A-Z]+")  # from PubMed, from PMC, in RIS
 _ONCE_PER_RECORD = ("PMID", "TY")
 _TITLE_TAGS = ("TI", "T1", "BTI")
 _ABSTRACT_TAGS = ("AB", "N2")
 
 
-def starts_with_record(text: str) -> bool:
-    """Whether a text opens with tagged fields."""
-    return bool(_FIRST_FIELDS.match(text))
+def starts_with_record(lines: list[str]) -> bool:
+    """Whether a text opens with a record's first field, and another field follows it."""
+    second_line = next(filter(str.strip, lines[1:]), "")
+    return bool(_FIRST_FIELD.fullmatch(lines[0].strip()) and _FIELD.match(second_line))
 
 
 def read_abstracts(lines: Iterable[str], name: str) -> Iterator[Abstract]:

@@ -1,10 +1,12 @@
-"""The files inside folders and archives, as streams. Nothing is unpacked to disk."""
+"""The files inside folders and archives, as streams. No name in an archive ever becomes a path on disk."""
 
 import bz2
 import gzip
 import io
 import lzma
+import shutil
 import tarfile
+import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,7 +18,7 @@ from xopen import xopen
 
 from lucidvec.errors import UserError
 from lucidvec.io.expansion import CHUNK_BYTES, PackedFile
-from lucidvec.io.files import COMPRESSIONS, files_in, is_hidden, plain_suffix, reading
+from lucidvec.io.files import files_in, is_hidden, plain_suffix, reading
 
 MAX_NESTING = 3
 TAR_SUFFIXES = (".tar", ".tgz")
@@ -97,9 +99,12 @@ def _unpack(name: str, stream: IO[bytes], packed: PackedFile, depth: int) -> Ite
         return
     if depth == MAX_NESTING:
         raise UserError(f"{name}: archives are nested past the limit of {MAX_NESTING}. Unpack the outer ones.")
-    if suffix in ZIP_SUFFIXES and name.lower().endswith(COMPRESSIONS):
-        _read_to_end(limited)  # zipfile seeks to the end, which would decompress it all with no limit
-    entries = _tar_entries(limited) if suffix in TAR_SUFFIXES else _zip_entries(stream, packed)
+    if suffix in TAR_SUFFIXES:
+        entries = _tar_entries(limited)
+    elif stream is packed:
+        entries = _zip_entries(packed, packed)
+    else:
+        entries = _inner_zip_entries(limited, packed)
     try:
         for inner, content in entries:
             if is_hidden(inner):
@@ -118,7 +123,8 @@ def _tar_entries(stream: IO[bytes]) -> Iterator[Member]:
             if entry.isfile() and (content := archive.extractfile(entry)):
                 yield entry.name, content
             archive.members.clear()  # type: ignore[attr-defined]  # else it remembers a million headers
-    _read_to_end(stream)  # the compression's own checksum is there
+    while stream.read(CHUNK_BYTES):  # reach the compression's own checksum
+        pass
 
 
 def _zip_entries(stream: IO[bytes], packed: PackedFile) -> Iterator[Member]:
@@ -130,13 +136,14 @@ def _zip_entries(stream: IO[bytes], packed: PackedFile) -> Iterator[Member]:
                     yield entry.filename, content
 
 
+def _inner_zip_entries(stream: IO[bytes], packed: PackedFile) -> Iterator[Member]:
+    """The files of a zip that is itself compressed or archived. Its index is at its end, so it is copied first."""
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        yield from _zip_entries(copy, packed)
+
+
 def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, packed: PackedFile) -> IO[bytes]:
     """Open a zip's file, if its stated size is within the limit: zipfile unpacks bzip2 and LZMA in unbounded reads."""
     packed.check_size(entry.file_size, entry.compress_size)
     return archive.open(entry)
-
-
-def _read_to_end(stream: IO[bytes]) -> None:
-    """Read and discard the rest of a stream."""
-    while stream.read(CHUNK_BYTES):
-        pass

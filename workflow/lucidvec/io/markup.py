@@ -42,9 +42,14 @@ def parse(stream: IO[bytes], *unread: str) -> Element:
 
 def _tree(data: bytes) -> Element:
     """Parse a document that is within the limit on tags."""
-    if fault := _limit_fault(len(data), data.count(b"<")):
+    if fault := _limit_fault(len(data), _count_tags(data)):
         raise BadDocumentError(fault)
     return etree.fromstring(data.lstrip(), etree.XMLParser(**_SAFE))
+
+
+def _count_tags(data: bytes) -> int:
+    """The tags in some XML. Entities count as tags, since they too become nodes of the tree."""
+    return data.count(b"<") + data.count(b"&")
 
 
 def _limit_fault(size: int, tags: int) -> str | None:
@@ -52,7 +57,7 @@ def _limit_fault(size: int, tags: int) -> str | None:
     if size > MAX_DOCUMENT_BYTES:
         return f"a document is past the limit of {MAX_DOCUMENT_BYTES >> 20} MB"
     if tags > MAX_DOCUMENT_TAGS:
-        return f"a document is past the limit of {MAX_DOCUMENT_TAGS:,} tags"
+        return f"a document is past the limit of {MAX_DOCUMENT_TAGS:,} tags and entities"
     return None
 
 
@@ -79,7 +84,7 @@ def records(stream: IO[bytes], name: str, *tags: str) -> Iterator[Element]:
         while chunk:
             parser.feed(chunk)
             pending_bytes += len(chunk)
-            pending_tags += chunk.count(b"<")
+            pending_tags += _count_tags(chunk)
             for _, element in parser.read_events():
                 yield element
                 _free(element)
