@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+import sys
 from collections import defaultdict
 
 import numpy as np
@@ -14,25 +17,28 @@ from lucidvec.dense import cooccurrence, glove, skipgram
 from lucidvec.dense.retrofit import ppdb_sets, retrofit, retrofit_model
 from lucidvec.dense.settings import Glove, Retrofitted, Skipgram
 from lucidvec.dense.vocabulary import END
+from lucidvec.io.home import PACKAGE
 
 SIZE = 300
 
 
 @pytest.fixture
 def ids():
+    """6,000 token ids with Zipf's frequencies, in sentences of about nine."""
     rng = np.random.default_rng(0)
     tokens = np.where(rng.random(6000) < 0.1, END, rng.zipf(1.2, 6000) % SIZE).astype(np.int32)
     return np.r_[tokens, np.int32(END)]
 
 
 def count(folder, shards, window=4, memory_mb=500):
-    (vocabulary := folder / "vocabulary").write_text("".join(f"w{n}\t1\n" for n in range(SIZE)))
-    for n, shard in enumerate(shards):
+    """Count and merge shards of token ids, and return the folder of the counts."""
+    vocabulary = folder / "vocabulary"
+    vocabulary.write_text("".join(f"w{n}\t1\n" for n in range(SIZE)))
+    parts = [folder / f"part{n}" for n in range(len(shards))]
+    for shard, part in zip(shards, parts, strict=True):
         shard.tofile(folder / "ids")
-        cooccurrence.count_shard(folder / "ids", vocabulary, folder / f"part{n}", window, memory_mb)
-    cooccurrence.merge_counts(
-        [folder / f"part{n}" for n in range(len(shards))], vocabulary, folder / "counts", memory_mb
-    )
+        cooccurrence.count_shard(folder / "ids", vocabulary, part, window, memory_mb)
+    cooccurrence.merge_counts(parts, vocabulary, folder / "counts", memory_mb)
     return folder / "counts"
 
 
@@ -49,8 +55,13 @@ def test_counts_equal_the_obvious_loop_whatever_the_memory(tmp_path, ids, monkey
             expected[word, other] += 2 / distance  # the shard is given twice
             expected[other, word] += 2 / distance
     starts, entries = cooccurrence.open_counts(count(tmp_path, [ids, ids], memory_mb=1 if tight else 500))
-    found = [((r, c), x) for ends in starts for r in range(SIZE) for c, x in entries[ends[r] : ends[r + 1]].tolist()]
-    assert len(found) == len(expected) and dict(found) == pytest.approx(expected, rel=1e-5)
+    found = {}
+    for diagonal in starts:
+        for row in range(SIZE):
+            for column, value in entries[diagonal[row] : diagonal[row + 1]].tolist():
+                found[row, column] = value
+    assert len(entries) == len(expected)
+    assert found == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_glove_step_follows_the_definition():
@@ -88,24 +99,16 @@ def test_a_skipgram_window_is_one_gradient_step():
 
 
 @pytest.mark.parametrize(
-    ("method", "peer", "extra"), [("skipgram", "gensim", "sample=0"), ("glove", "glove-python", "x_max=10")]
+    ("method", "peer", "module", "extra"),
+    [("skipgram", "gensim", "gensim", "sample=0"), ("glove", "glove-python", "glove", "x_max=10")],
 )
-def test_our_models_find_the_geometry_that_their_peers_find(cli, file, tmp_path, method, peer, extra):
-    corpus, cosines = file("corpus.txt", "\n".join(tiny.sentences(4000))), []
+def test_our_models_find_the_geometry_that_their_peers_find(cli, file, tmp_path, method, peer, module, extra):
+    pytest.importorskip(module)
+    corpus = file("corpus.txt", "\n".join(tiny.sentences(4000)))
+    cosines = []
     for backend in ("lucidvec", peer):
-        cli(
-            "train",
-            method,
-            corpus,
-            "--out",
-            tmp_path / backend,
-            "--set",
-            "dims=20",
-            "--set",
-            f"backend={backend}",
-            "--set",
-            extra,
-        )
+        settings = ["--set=dims=20", f"--set=backend={backend}", f"--set={extra}"]
+        cli("train", method, corpus, "--out", tmp_path / backend, *settings)
         model = load(tmp_path / backend)
         assert {word for word, _ in model.most_similar("heart", 5)} <= set(tiny.TOPICS["heart"])
         unit = unit_rows(model.matrix - model.matrix.mean(axis=0))[len(tiny.COMMON) :]
@@ -113,18 +116,67 @@ def test_our_models_find_the_geometry_that_their_peers_find(cli, file, tmp_path,
     assert np.corrcoef(cosines)[0, 1] > 0.9
 
 
+@pytest.mark.parametrize("backend", ["lucidvec", "gensim"])
+def test_the_end_of_a_very_long_line_is_trained(cli, file, tmp_path, backend):
+    start = [f"filler{n % 50}" for n in range(10_000)]
+    end = ["heart", "cardiac"] * 250 + ["lung", "airway"] * 250
+    corpus = file("corpus.txt", " ".join(start + end))
+    settings = [f"--set=backend={backend}", "--set=dims=50", "--set=sample=0", "--set=window=3"]
+    cli("train", "skipgram", corpus, "--out", tmp_path / "m", "--threads", 1, *settings)
+    model = load(tmp_path / "m")
+    for word, partner in [("heart", "cardiac"), ("lung", "airway")]:
+        assert np.linalg.norm(model.vector(word)) > 1  # it starts under 0.15
+        assert model.most_similar(word, 1)[0][0] == partner
+
+
+def test_a_missing_glove_python_is_named_before_any_work(cli, file, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "glove", None)
+    corpus = file("corpus.txt", "too few words")
+    with pytest.raises(UserError, match=r"not installed.*`glove-python` extra"):
+        cli("train", "glove", corpus, "--out", tmp_path / "m", "--set", "backend=glove-python")
+
+
+COUNT_LANES = """
+import numpy as np
+from lucidvec.compute.kernels import kernel, splat, total
+
+@kernel
+def count_lanes():
+    return total(splat(np.float32(1)))
+"""
+
+
+def test_cached_machine_code_is_used_until_the_code_that_it_calls_changes(tmp_path):
+    package = shutil.copytree(PACKAGE, tmp_path / "lucidvec", ignore=shutil.ignore_patterns("__pycache__", "_home"))
+    (package / "probe.py").write_text(COUNT_LANES)
+    kernels = package / "compute/kernels.py"
+    source = kernels.read_text()
+
+    def run():
+        """The kernel's result, and whether its code came from the cache, in a new process that imports the copy."""
+        script = "from lucidvec.probe import count_lanes as f; print(f(), bool(f.stats.cache_hits))"
+        return subprocess.check_output([sys.executable, "-B", "-c", script], cwd=tmp_path, text=True).strip()
+
+    assert run() == "16.0 False"
+    kernels.write_text(source + "# A comment changes nothing.\n")
+    assert run() == "16.0 True"
+    kernels.write_text(source.replace("LANES = 16", "LANES = 32"))
+    assert run() == "32.0 False"
+
+
 def test_glove_does_not_depend_on_the_threads(tmp_path, ids):
     counts = count(tmp_path, [ids])
-    np.testing.assert_array_equal(
-        *(glove.train_glove(counts, Glove(dims=8, epochs=2), 1, n, Checkpoint()) for n in (1, 3))
-    )
+    one, three = (glove.train_glove(counts, Glove(dims=8, epochs=2), 1, threads, Checkpoint()) for threads in (1, 3))
+    np.testing.assert_array_equal(one, three)
 
 
 @pytest.mark.parametrize("module", [glove, skipgram])
 def test_training_resumes_where_it_was_stopped(tmp_path, ids, monkeypatch, capsys, module):
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(skipgram, "CHUNKS_PER_STEP", 1)
-    counts, in_threads, path = count(tmp_path, [ids]), module.in_threads, tmp_path / "checkpoint"
+    counts = count(tmp_path, [ids])
+    in_threads = module.in_threads
+    path = tmp_path / "checkpoint"
 
     def train(saver):
         if module is glove:
@@ -167,16 +219,10 @@ def test_lexicons(file, topical, tmp_path):
     line = "[NN] ||| {} ||| {} ||| PPDB2.0Score=3 p(e|f)=NA ||| 0-0 ||| {}\n"
     ppdb = file("ppdb", line.format("big", "large", "Equivalence") + line.format("big", "small", "Exclusion"))
     assert list(ppdb_sets(ppdb)) == [["big", "large"]]
-    file(
-        "umls.zip",
-        tiny.zipped(
-            {name: text.replace("|Cardiac|", "|Cardiac (body structure)|") for name, text in tiny.umls_files().items()}
-        ),
-    )
+    tagged = {name: text.replace("|Cardiac|", "|Cardiac (body structure)|") for name, text in tiny.umls_files().items()}
+    umls = file("umls.zip", tiny.zipped(tagged))
     save(topical, tmp_path / "base")
-    retrofit_model(
-        tmp_path / "base", tmp_path / "umls.zip", tmp_path / "out", Retrofitted(source="", base="b", lexicon="snomed")
-    )
+    retrofit_model(tmp_path / "base", umls, tmp_path / "out", Retrofitted(source="", base="b", lexicon="snomed"))
     fitted = load(tmp_path / "out")
     assert fitted.similarity("heart", "cardiac") > topical.similarity("heart", "cardiac") + 0.05
     assert fitted.similarity("valve", "aorta") == pytest.approx(topical.similarity("valve", "aorta"))

@@ -1,20 +1,36 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
-import spams
 import torch
+from threadpoolctl import threadpool_limits
 
 import lucidvec
 import tiny
 from conftest import rows_of
 from lucidvec import Embedding, SparseCoder, UserError, load, save
+from lucidvec.compute import checkpoint, threads
 from lucidvec.compute.arrays import dense, unit_rows
-from lucidvec.sparse.fit import fit_point, fit_vectors
+from lucidvec.compute.checkpoint import Checkpoint
+from lucidvec.sparse import tensors
+from lucidvec.sparse.fit import fit_point, fit_vectors, refit
 from lucidvec.sparse.methods import METHODS, method, spine, spowv
 from lucidvec.sparse.methods.base import Context
+from lucidvec.sparse.methods.lucid import heads
+from lucidvec.sparse.methods.spine import autoencoder
 from lucidvec.sparse.select import coherence, draw_probes, select_fit
 from lucidvec.sparse.settings import Probing
 
 UNSUPERVISED = [name for name in METHODS if name != "guided"]
+
+
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """On such small fits, a second thread only spins while it waits for a core that another test has."""
+    monkeypatch.setattr(threads, "available", lambda: 1)
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +43,24 @@ def mixtures():
 
 
 def objective(vectors, codes, atoms, penalty=0.05):
+    """The mean of ½‖x − aD‖² + λ‖a‖₁."""
     return np.square(vectors - codes @ atoms).sum(1).mean() / 2 + penalty * np.abs(codes).sum(1).mean()
+
+
+def test_the_methods_import_no_heavy_library():
+    script = """
+import sys
+from lucidvec.sparse.methods import METHODS, method
+for name in METHODS:
+    method(name).Settings()
+print(sorted({"torch", "numba", "sklearn", "spams"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 
 
 @pytest.mark.parametrize("name", ["spowv", "nonnegative"])
 def test_our_solver_matches_spams(mixtures, name):
+    spams = pytest.importorskip("spams")
     settings = method(name).Settings(dims=80)
     codes, weights = spowv.fit(mixtures, settings, Context())
     their_codes, theirs = spowv.fit(mixtures, settings.model_copy(update={"backend": "spams"}), Context())
@@ -47,6 +76,12 @@ def test_our_solver_matches_spams(mixtures, name):
     assert found == pytest.approx(objective(mixtures, exact.T.toarray(), weights["atoms"]), rel=1e-3)
 
 
+def test_a_missing_spams_is_named(mixtures, monkeypatch):
+    monkeypatch.setitem(sys.modules, "spams", None)
+    with pytest.raises(UserError, match=r"not installed.*`spams` extra"):
+        spowv.fit(mixtures, spowv.Settings(dims=80, backend="spams"), Context())
+
+
 def test_with_tau_the_atoms_solve_their_ridge_problem(mixtures):
     codes, weights = spowv.fit(mixtures, spowv.Settings(dims=60, tau=1e-3, epochs=30), Context())
     ridge = np.linalg.solve(codes.T @ codes + 1e-3 * len(codes) * np.eye(60), codes.T @ mixtures)
@@ -54,14 +89,31 @@ def test_with_tau_the_atoms_solve_their_ridge_problem(mixtures):
 
 
 def test_spine_loss_is_equations_2_to_5():
-    rng, settings = np.random.default_rng(0), spine.Settings(rl=2, asl=3, psl=0.3)
-    arrays = [rng.normal(size=shape).astype(np.float32) for shape in ((7, 4), 7, (7, 4), 4, (9, 4), (9, 4))]
-    encoder, bias, decoder, offset, noisy, clean = arrays
-    z = np.clip(noisy @ encoder.T + bias, 0, 1)
-    rl, psl = np.square(z @ decoder + offset - clean).sum(1).mean(), (z * (1 - z)).sum(1).mean()
-    expected = 2 * rl / 4 + 3 * np.square(np.maximum(z.mean(0) - 0.08, 0)).sum() / 7 + 0.3 * psl / 7
-    *parameters, noisy, clean = map(torch.tensor, arrays)
-    assert spine.loss(parameters, noisy, clean, settings).item() == pytest.approx(expected, rel=1e-5)
+    rng = np.random.default_rng(0)
+    encoder, decoder = rng.normal(size=(2, 7, 4)).astype(np.float32)
+    encoder_bias = rng.normal(size=7).astype(np.float32)
+    decoder_bias = rng.normal(size=4).astype(np.float32)
+    noisy, clean = rng.normal(size=(2, 9, 4)).astype(np.float32)
+    codes = np.clip(noisy @ encoder.T + encoder_bias, 0, 1)
+    rl = np.square(codes @ decoder + decoder_bias - clean).sum(axis=1).mean()
+    asl = np.square(np.maximum(codes.mean(axis=0) - 0.08, 0)).sum()
+    psl = (codes * (1 - codes)).sum(axis=1).mean()
+
+    model = autoencoder.Autoencoder(*map(torch.tensor, (encoder, encoder_bias, decoder, decoder_bias)))
+    loss = model.loss(torch.tensor(noisy), torch.tensor(clean), spine.Settings(rl=2, asl=3, psl=0.3))
+    assert loss.item() == pytest.approx(2 * rl / 4 + 3 * asl / 7 + 0.3 * psl / 7, rel=1e-5)
+
+
+def test_the_learning_rate_warms_up_holds_and_falls():
+    parameter = torch.zeros(1, dtype=torch.float64, requires_grad=True)
+    optimiser = tensors.Adam([parameter], peak_rate=2, steps=100)
+    values = [0]
+    for _ in range(100):  # under a constant gradient, Adam's step is its learning rate
+        parameter.sum().backward()
+        optimiser.step()
+        values.append(parameter.item())
+    rates = -np.diff(values)
+    assert rates[[0, 19, 60, 80, 99]] == pytest.approx([0.1, 2, 2, 1, 0.05])
 
 
 def test_the_published_spine_recipe_learns(mixtures):
@@ -70,6 +122,21 @@ def test_the_published_spine_recipe_learns(mixtures):
         fit_vectors("spine", 3 * mixtures, spine.Settings(epochs=n, **recipe), Context())[2] for n in (1, 60)
     )
     assert late.unexplained < early.unexplained and late.zeros > early.zeros
+
+
+@pytest.mark.parametrize("saved_epochs", [1, 3])
+def test_the_published_spine_recipe_resumes(mixtures, tmp_path, monkeypatch, capsys, saved_epochs):
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+
+    def fit(epochs, saver):
+        settings = spine.Settings(dims=20, optimiser="sgd", learning_rate=0.1, epochs=epochs)
+        codes, _ = spine.fit(mixtures, settings, Context(checkpoint=saver))
+        return codes
+
+    saver = Checkpoint(tmp_path / "checkpoint")
+    fit(saved_epochs, saver)
+    np.testing.assert_array_equal(fit(3, saver), fit(3, Checkpoint()))
+    assert f"resuming after step {saved_epochs}" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", UNSUPERVISED)
@@ -98,6 +165,23 @@ def test_lucid_fits_the_cosines_without_touching_the_top_words(mixtures):
     np.testing.assert_allclose(np.linalg.norm(late, axis=1), 1, atol=0.05)
 
 
+def test_lucid_does_not_depend_on_the_threads(mixtures):
+    settings = method("lucid").Settings(dims=80)
+    one, three = (fit_vectors("lucid", mixtures, settings, Context(threads=count))[0] for count in (1, 3))
+    np.testing.assert_array_equal(one, three)
+
+
+def test_lucid_lowers_a_words_heads_until_they_take_their_share():
+    closeness = np.zeros((2, 40), np.float32)
+    closeness[0, 0] = 0.5
+    closeness[1, :10] = np.linspace(0.5, 1, 10)
+    values = heads.head_values(closeness, floors=np.zeros(40), tops=np.ones(40), active=30)
+    ceiling = heads.tail_ceiling(30)
+    assert values[0, 0] == pytest.approx(1.5 * ceiling)
+    assert np.square(values[1]).sum() == pytest.approx(heads.HEAD_SHARE)
+    assert (np.diff(values[1, :10], prepend=ceiling) > 0).all()
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU here")
 @pytest.mark.parametrize("name", ["spowv", "spine"])
 def test_a_gpu_agrees_with_the_processor(mixtures, name):
@@ -107,29 +191,24 @@ def test_a_gpu_agrees_with_the_processor(mixtures, name):
 
 def test_words_and_phrases_outside_the_fit_are_encoded(cli, vectors, topical, file, tmp_path):
     cli("sparsify", "default", vectors, "--out", tmp_path / "m", "--set", "dims=12", "--set", "words=135")
-    cli(
-        "encode",
-        tmp_path / "m",
-        file("p.txt", "drug13x\naspirin dose\n"),
-        "--vectors",
-        vectors,
-        "--out",
-        tmp_path / "e",
-    )
+    phrases = file("p.txt", "drug13x\naspirin dose\n")
+    cli("encode", tmp_path / "m", phrases, "--vectors", vectors, "--out", tmp_path / "e")
     model = load(tmp_path / "m")
     assert "drug13x" not in model
     for code in load(tmp_path / "e").matrix:
         assert model.dimension_words(int(code.argmax()))[0][0] in tiny.TOPICS["drug"]
     with pytest.raises(UserError, match="not the dense vectors"):
         lucidvec.encode(model, Embedding(topical.words, topical.matrix[:, ::-1]), ["heart"])
+    for array_given in [(model, topical, topical.matrix), (model, topical.matrix, ["heart"])]:
+        with pytest.raises(UserError, match="use SparseCoder"):
+            lucidvec.encode(*array_given)
 
 
 def test_guided_axes_are_scored_on_held_out_words_only(cli, vectors, tmp_path):
     categories = tiny.write(tmp_path) / "data/categories.tsv"
     cli("sparsify", "guided", vectors, "--categories", categories, "--out", tmp_path / "m")
-    scores = {
-        row["metric"]: float(row["value"]) for row in rows_of(cli("score", tmp_path / "m", "--categories", categories))
-    }
+    rows = rows_of(cli("score", tmp_path / "m", "--categories", categories))
+    scores = {row["metric"]: float(row["value"]) for row in rows}
     assert set(scores) == {"is_held_out", "is_held_out_chance"} and scores["is_held_out"] > 80
 
 
@@ -153,19 +232,33 @@ def test_selection_passes_over_collapsed_fits(topical, tmp_path):
     points = [{"lambda": 5}, {"lambda": 0.1}]
     fits = [tmp_path / "collapsed", tmp_path / "sound"]
     for point, out in zip(points, fits, strict=True):
-        fit_point("spowv", base, [], out, point | {"dims": 24}, 1000, 1, 1, False, tmp_path / "checkpoint", "")
-    select_fit(fits, base, [], tmp_path / "chosen", points, Probing(), [], 1)
+        fit_point("spowv", base, [], out, point | {"dims": 24}, 1000, 1, 1, False, tmp_path / "checkpoint")
+    select_fit(fits, base, [], tmp_path / "chosen", points, Probing(), 1)
     assert [row["selected"] for row in load(tmp_path / "chosen").metadata["grid"]] == [False, True]
     np.testing.assert_array_equal(dense(load(tmp_path / "chosen").matrix), dense(load(fits[1]).matrix))
     with pytest.raises(UserError, match=r"every fit of spowv collapsed.*Lower lambda"):
-        select_fit(fits[:1], base, [], tmp_path / "none", points[:1], Probing(), [], 1)
+        select_fit(fits[:1], base, [], tmp_path / "none", points[:1], Probing(), 1)
+
+
+def test_a_refit_changes_the_seed_alone(topical, tmp_path):
+    save(topical, base := tmp_path / "base")
+    resources = {"threads": 1, "gpu": False, "checkpoint": tmp_path / "checkpoint"}
+    fit_point("spowv", base, [], tmp_path / "chosen", {"dims": 12, "lambda": 0.1}, words=100, seed=1, **resources)
+    for seed in (1, 2):
+        refit(tmp_path / "chosen", base, tmp_path / f"seed-{seed}", seed, **resources)
+    chosen, same, other = (load(tmp_path / name) for name in ("chosen", "seed-1", "seed-2"))
+    np.testing.assert_array_equal(dense(same.matrix), dense(chosen.matrix))
+    assert not np.allclose(dense(other.matrix), dense(chosen.matrix))
+    assert other.metadata["settings"] == chosen.metadata["settings"] | {"seed": 2}
 
 
 def test_coherence_is_the_mean_cosine_of_top_words(topical):
     model = Embedding(topical.words, np.float32([[word in ("heart", "lung", "renal")] for word in topical.words]))
     pairs = [("heart", "lung"), ("heart", "renal"), ("lung", "renal")]
     expected = np.mean([topical.similarity(*pair) for pair in pairs])
-    assert coherence(model, topical, ["heart"], Probing(top_dimensions=1, top_words=3)) == pytest.approx(
-        expected, abs=1e-6
-    )
-    assert draw_probes(topical, {"asthma", "heart"}, Probing(), ["Asthma attack"], 1) == ["heart"]
+    found = coherence(model, topical, ["heart"], Probing(top_dimensions=1, top_words=3))
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_papers_examples_are_never_drawn_as_probes(topical):
+    assert draw_probes(topical, {"asthma", "heart"}, Probing(), seed=1) == ["heart"]
