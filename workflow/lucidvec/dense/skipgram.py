@@ -72,7 +72,8 @@ def _noise_table(counts: Array) -> Array:
     cumulative = np.cumsum(counts**NOISE_POWER)
     slots = max(MIN_NOISE_SLOTS, NOISE_SLOTS_PER_WORD * len(counts))
     midpoints = (np.arange(slots) + 0.5) * cumulative[-1] / slots
-    return np.searchsorted(cumulative, midpoints).astype(np.int32)
+    table: Array = np.searchsorted(cumulative, midpoints).astype(np.int32)
+    return table
 
 
 @kernel
