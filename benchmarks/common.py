@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 LUCIDVEC = (sys.executable, "-m", "lucidvec")
-_GO_BETWEEN = """
+_MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.check_call(sys.argv[1:])
@@ -18,34 +18,39 @@ print("", time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDR
 
 @dataclass
 class Run:
+    """What a command took, and what it printed."""
+
     seconds: float
-    megabytes: float
+    megabytes: float  # at its peak
     output: str
 
     def values(self, metric: str) -> list[float]:
+        """The values of one metric, if the command printed a table of scores."""
         rows = csv.DictReader(io.StringIO(self.output), delimiter="\t")
         return [float(row["value"]) for row in rows if row["metric"] == metric]
 
 
 def timed(*command: object) -> Run:
-    """Through a small go-between, since a child's peak memory starts at its parent's."""
-    printed = subprocess.check_output([sys.executable, "-c", _GO_BETWEEN, *map(str, command)], text=True)
+    """Run a command and measure it. A small process starts it, since a child's peak memory starts at its parent's."""
+    printed = subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, command)], text=True)
     output, seconds, kilobytes = printed.rsplit("\0", 2)
     return Run(float(seconds), int(kilobytes) / 1024, output)
 
 
 def downloaded(source: str) -> Path:
-    """A source of the default experiment, which is fetched into this folder if need be."""
-    pattern = f"resources/downloads/members/{source}/*/files"
+    """The folder of a source of the default experiment, which is downloaded here if need be."""
+    pattern = f"resources/downloads/unpack/{source}/*/files"
     if not any(Path().glob(pattern)):
         subprocess.run([*LUCIDVEC, "run", "download"], check=True)
     return next(Path().glob(pattern))
 
 
 def print_row(*cells: object) -> None:
+    """Print a row of a Markdown table."""
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def print_header(*titles: str) -> None:
+    """Start a Markdown table."""
     print_row(*titles)
     print_row(*["---"] * len(titles))

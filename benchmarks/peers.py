@@ -6,9 +6,13 @@ from pathlib import Path
 from typing import Any
 
 THREADS = 2
+MIN_COUNT = 5
+SPARSE_WORDS = 20_000
+SPINE_EPOCHS = 4  # that are timed
 
 
 def gensim(corpus: str, out: str) -> None:
+    """Train Skip-gram with gensim, at lucidvec's default settings."""
     from gensim.models import Word2Vec
 
     model = Word2Vec(corpus_file=corpus, sg=1, vector_size=300, window=15, negative=5, sample=1e-4, workers=THREADS)
@@ -16,6 +20,7 @@ def gensim(corpus: str, out: str) -> None:
 
 
 def glove(corpus: str, out: str) -> None:
+    """Count and train GloVe with glove-python, at lucidvec's default settings."""
     from collections import Counter
 
     from glove import Corpus, Glove
@@ -23,7 +28,8 @@ def glove(corpus: str, out: str) -> None:
     from lucidvec import Embedding, save
 
     sentences = [line.split() for line in Path(corpus).read_text().splitlines()]
-    words = [word for word, count in Counter(w for line in sentences for w in line).most_common() if count >= 5]
+    frequencies = Counter(word for line in sentences for word in line)
+    words = [word for word, count in frequencies.most_common() if count >= MIN_COUNT]
     counts = Corpus(dictionary={word: row for row, word in enumerate(words)})
     counts.fit(([word for word in line if word in counts.dictionary] for line in sentences), window=15)
     model = Glove(300, learning_rate=0.05, max_count=10, random_state=1)
@@ -32,12 +38,14 @@ def glove(corpus: str, out: str) -> None:
 
 
 def _vectors(path: str) -> Any:
+    """The embedding of the words that a sparse method is fitted on."""
     from lucidvec import load
 
-    return load(path, 20_000)
+    return load(path, SPARSE_WORDS)
 
 
 def spams(vectors: str, out: str) -> None:
+    """Learn SPOWV's dictionary and codes with SPAMS."""
     import numpy as np
     import spams
 
@@ -52,29 +60,32 @@ def spams(vectors: str, out: str) -> None:
 
 
 def spine(vectors: str, _: str) -> None:
-    """Prints the seconds of the fastest of a few epochs of the published recipe."""
+    """Print the seconds of the fastest of a few epochs of SPINE's published recipe, in plain torch."""
     import torch
 
     torch.set_num_threads(THREADS)
-    words, encoder, decoder = (
-        torch.tensor(_vectors(vectors).matrix),
-        torch.nn.Linear(300, 1000),
-        torch.nn.Linear(1000, 300),
-    )
-    optimiser, seconds = torch.optim.SGD([*encoder.parameters(), *decoder.parameters()], lr=0.1), []
-    for _epoch in range(4):
+    words = torch.tensor(_vectors(vectors).matrix)
+    encoder = torch.nn.Linear(300, 1000)
+    decoder = torch.nn.Linear(1000, 300)
+    optimiser = torch.optim.SGD([*encoder.parameters(), *decoder.parameters()], lr=0.1)
+    seconds = []
+    for _epoch in range(SPINE_EPOCHS):
         start = time.perf_counter()
         for batch in words[torch.randperm(len(words))].split(64):
             codes = encoder(batch + 0.2 * torch.randn_like(batch)).clamp(0, 1)
-            sparsity = (codes.mean(0) - 0.08).relu().square().mean() + 0.2 * (codes * (1 - codes)).mean()
+            reconstruction = torch.nn.functional.mse_loss(decoder(codes), batch)
+            average_sparsity = (codes.mean(0) - 0.08).relu().square().mean()
+            partial_sparsity = (codes * (1 - codes)).mean()
+            loss = reconstruction + average_sparsity + 0.2 * partial_sparsity
             optimiser.zero_grad()
-            (torch.nn.functional.mse_loss(decoder(codes), batch) + sparsity).backward()
+            loss.backward()
             optimiser.step()
         seconds.append(time.perf_counter() - start)
     print(min(seconds))
 
 
 def pubmed_parser(folder: str, _: str) -> None:
+    """Print the paragraphs of a folder of JATS articles, as pubmed-parser reads them."""
     from pubmed_parser import parse_pubmed_paragraph
 
     for path in sorted(Path(folder).iterdir()):

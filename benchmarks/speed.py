@@ -1,6 +1,7 @@
 """Time each stage beside its peer, as whole commands on two threads, on the default experiment's data."""
 
 import argparse
+import math
 import os
 import random
 import shutil
@@ -11,154 +12,190 @@ from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-from common import LUCIDVEC, downloaded, print_header, print_row, timed
+from common import LUCIDVEC, Run, downloaded, print_header, print_row, timed
 from threadpoolctl import threadpool_limits
 
 from lucidvec import load
-from lucidvec.compute.arrays import dense, unit_rows
+from lucidvec.compute.arrays import Array, dense, unit_rows
 
 STAGES = ("skipgram", "glove", "spowv", "spine", "jats", "hpo")
 PEER = (sys.executable, Path(__file__).with_name("peers.py"))
 WORK = Path("results/speed")
-TOKENS, ARTICLE_COPIES = 5_000_000, 8
-SPARSE_PRODUCT = 2 * 20_000 * 300 * 1000  # operations in one pass of all words through all atoms
+TOKENS = 5_000_000
+WARM_UP_LINES = 2000
+ARTICLE_COPIES = 8
+
+# lucidvec's defaults, for counting operations
+DIMS = 300
+WINDOW = 15
+SAMPLE = 1e-4
+SKIPGRAM_EPOCHS = 5
+GLOVE_EPOCHS = 15
+SPARSE_WORDS = 20_000
+SPARSE_DIMS = 1000
+PENALTY = 0.05
+SPARSE_PRODUCT = 2 * SPARSE_WORDS * DIMS * SPARSE_DIMS  # operations in one pass of all words through all atoms
+SPOWV_FLOPS = (23 * 2 + 3 * 4.3) * SPARSE_PRODUCT  # 23 ADMM steps of two products each, and 3 passes of statistics
+SPINE_FLOPS = 15 * 5 * SPARSE_PRODUCT  # 15 epochs of five products
+PUBLISHED_SPINE_EPOCHS = 5000
 
 
 def peak_flops() -> float:
-    matrix, seconds = np.ones((3000, 3000), np.float32), []
+    """The operations per second of a large matrix product on two threads, at the best of four tries."""
+    size = 3000
+    matrix = np.ones((size, size), np.float32)
+    seconds = []
     with threadpool_limits(2):
         for _ in range(4):
             start = time.perf_counter()
             np.matmul(matrix, matrix.T.copy())
             seconds.append(time.perf_counter() - start)
-    return 2 * 3000**3 / min(seconds)
+    return 2 * size**3 / min(seconds)
 
 
 def make_corpus() -> Path:
-    lines = timed(
-        *LUCIDVEC, "extract", *map(downloaded, ("medline-indexed", "medline-recent", "plos-articles"))
-    ).output.splitlines()
+    """Write `TOKENS` of the default experiment's sentences, shuffled, and beside them a few to warm up on."""
+    sources = map(downloaded, ("medline-indexed", "medline-recent", "plos-articles"))
+    lines = timed(*LUCIDVEC, "extract", *sources).output.splitlines()
     random.Random(1).shuffle(lines)
-    sizes = accumulate(line.count(" ") + 1 for line in lines)
-    (WORK / "corpus.txt").write_text(
-        "".join(f"{line}\n" for line, size in zip(lines, sizes, strict=True) if size <= TOKENS)
-    )
-    (WORK / "start.txt").write_text("\n".join(lines[:2000]))
+    running_tokens = accumulate(line.count(" ") + 1 for line in lines)
+    kept = (line for line, tokens in zip(lines, running_tokens, strict=True) if tokens <= TOKENS)
+    (WORK / "corpus.txt").write_text("".join(f"{line}\n" for line in kept))
+    (WORK / "start.txt").write_text("\n".join(lines[:WARM_UP_LINES]))
     return WORK / "corpus.txt"
 
 
-def dense_flops(stage: str, corpus: Path) -> float:
-    """Six outputs and three products per pair of a window; or 14 operations per dimension of a stored pair."""
-    words = {word: row for row, word in enumerate(load(WORK / f"{stage}.bin").words)}
-    lines = [[words[word] for word in line.split() if word in words] for line in corpus.read_text().splitlines()]
-    ids, owners = (
-        np.concatenate(lines).astype(np.int64),
-        np.repeat(np.arange(len(lines)), [len(line) for line in lines]),
-    )
-    if stage == "glove":
-        keys = [
-            (a * len(words) + b)[owners[d:] == owners[:-d]]
-            for d in range(1, 16)
-            for a, b in ((ids[d:], ids[:-d]), (ids[:-d], ids[d:]))
-        ]
-        return 15 * 14 * 300 * float(np.count_nonzero(np.diff(np.sort(np.concatenate(keys)))))
-    share = np.bincount(ids)[ids] / (1e-4 * len(ids))
-    owners = owners[np.random.default_rng(0).random(len(ids)) < (np.sqrt(share) + 1) / share]
-    return 5 * 6 * 3 * 2 * 300 * float(sum(2 * (owners[d:] == owners[:-d]).sum() * (16 - d) / 15 for d in range(1, 16)))
+def read_ids(corpus: Path, vectors: Path) -> tuple[Array, Array]:
+    """The id and the sentence's number, both (tokens,), of each token of the corpus that has a vector."""
+    ids = {word: row for row, word in enumerate(load(vectors).words)}
+    lines = [[ids[word] for word in line.split() if word in ids] for line in corpus.read_text().splitlines()]
+    sentences = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
+    return np.concatenate(lines).astype(np.int64), sentences
+
+
+def glove_flops(ids: Array, sentences: Array) -> float:
+    """The operations of training GloVe: in each epoch, 14 for each dimension of each distinct pair."""
+    size = ids.max() + 1
+    keys = []
+    for distance in range(1, WINDOW + 1):
+        same_sentence = sentences[distance:] == sentences[:-distance]
+        left = ids[:-distance][same_sentence]
+        right = ids[distance:][same_sentence]
+        keys += [left * size + right, right * size + left]
+    pairs = np.count_nonzero(np.diff(np.sort(np.concatenate(keys))))
+    return GLOVE_EPOCHS * float(pairs) * 14 * DIMS
+
+
+def skipgram_flops(ids: Array, sentences: Array) -> float:
+    """The operations of training Skip-gram: in each epoch, three products with six outputs for each pair."""
+    ratio = np.bincount(ids)[ids] / (SAMPLE * len(ids))
+    is_kept = np.random.default_rng(0).random(len(ids)) < (np.sqrt(ratio) + 1) / ratio
+    sentences = sentences[is_kept]
+    pairs = 0.0
+    for distance in range(1, WINDOW + 1):
+        both_ways = 2 * np.count_nonzero(sentences[distance:] == sentences[:-distance])
+        chance_in_reach = (WINDOW + 1 - distance) / WINDOW
+        pairs += float(both_ways) * chance_in_reach
+    return SKIPGRAM_EPOCHS * pairs * 3 * 6 * 2 * DIMS
 
 
 def objective(vectors: Path, fit: Path) -> float:
-    base, model = load(vectors, 20_000).matrix, load(fit)
-    codes, words = dense(model.matrix), unit_rows(base - base.mean(axis=0))
-    return float(
-        np.square(words - codes @ model.weights["atoms"]).sum(1).mean() / 2 + 0.05 * np.abs(codes).sum(1).mean()
-    )
+    """SPOWV's ½‖x − aD‖² + λ‖a‖₁, as a mean over the words."""
+    base = load(vectors, SPARSE_WORDS).matrix
+    words = unit_rows(base - base.mean(axis=0))
+    model = load(fit)
+    codes = dense(model.matrix)
+    squared_error = np.square(words - codes @ model.weights["atoms"]).sum(axis=1).mean()
+    return float(squared_error / 2 + PENALTY * np.abs(codes).sum(axis=1).mean())
+
+
+def on_one_and_two_threads(*arguments: object) -> tuple[Run, Run]:
+    """Measure a lucidvec command twice."""
+    return timed(*LUCIDVEC, *arguments, "--threads", 1), timed(*LUCIDVEC, *arguments, "--threads", 2)
 
 
 class Benchmark:
+    """Each public method measures one stage and prints its row. `pairs` are the tables that judge dense vectors."""
+
     def __init__(self, pairs: list[Path]) -> None:
         self._pairs = [f"--pairs={path}" for path in pairs]
-        self._peak, self._corpus = peak_flops(), make_corpus()
+        self._peak = peak_flops()
+        self._corpus = make_corpus()
         print(f"Matrix-product peak on two threads: {self._peak / 1e9:.0f} GFLOP/s\n")
 
-    def _similarity(self, vectors: Path) -> float:
-        return fmean(timed(*LUCIDVEC, "score", vectors, *self._pairs).values("spearman"))
-
-    def _report(self, stage: str, peer: float, one: float, two: float, flops: float, quality: str) -> None:
-        print_row(
-            stage,
-            f"{peer:.0f} s",
-            f"{two:.1f} s",
-            f"{peer / two:.1f}x",
-            f"{one / two:.2f}x",
-            f"{flops / two / self._peak:.0%}",
-            quality,
-        )
-
     def dense(self, stage: str) -> None:
-        ours, theirs = WORK / f"{stage}.bin", WORK / f"{stage}-peer.bin"
+        """Skip-gram beside gensim, or GloVe beside glove-python."""
+        ours = WORK / f"{stage}.bin"
+        theirs = WORK / f"{stage}-peer.bin"
         timed(*LUCIDVEC, "train", stage, WORK / "start.txt", "--out", ours)  # compiles the kernels
-        one, two = (
-            timed(*LUCIDVEC, "train", stage, self._corpus, "--out", ours, "--threads", n).seconds for n in (1, 2)
-        )
-        peer = timed(*PEER, "gensim" if stage == "skipgram" else stage, self._corpus, theirs).seconds
+        one, two = on_one_and_two_threads("train", stage, self._corpus, "--out", ours)
+        peer = timed(*PEER, "gensim" if stage == "skipgram" else stage, self._corpus, theirs)
+        count_flops = skipgram_flops if stage == "skipgram" else glove_flops
+        flops = count_flops(*read_ids(self._corpus, ours))
         quality = f"similarity {self._similarity(ours):.3f}; peer {self._similarity(theirs):.3f}"
-        self._report(stage, peer, one, two, dense_flops(stage, self._corpus), quality)
-
-    def _skipgram(self) -> Path:
-        if not (vectors := WORK / "skipgram.bin").exists():
-            timed(*LUCIDVEC, "train", "skipgram", self._corpus, "--out", vectors)
-        return vectors
+        self._report(stage, peer.seconds, one, two, flops, quality)
 
     def sparse(self, stage: str, vectors: Path | None) -> None:
-        base, ours, theirs = vectors or self._skipgram(), WORK / stage, WORK / f"{stage}-peer"
-        one, two = (timed(*LUCIDVEC, "sparsify", stage, base, "--out", ours, "--threads", n).seconds for n in (1, 2))
-        peer = timed(*PEER, "spams" if stage == "spowv" else stage, base, theirs)
-        if stage == "spowv":  # 23 ADMM steps of two products each, and 3 passes of statistics
+        """SPOWV beside SPAMS, or SPINE beside its published recipe."""
+        base = vectors or self._skipgram()
+        ours = WORK / stage
+        theirs = WORK / f"{stage}-peer"
+        one, two = on_one_and_two_threads("sparsify", stage, base, "--out", ours)
+        if stage == "spowv":
+            peer = timed(*PEER, "spams", base, theirs)
             quality = f"objective {objective(base, ours):.4f}; peer {objective(base, theirs):.4f}"
-            self._report(stage, peer.seconds, one, two, (23 * 2 + 3 * 4.3) * SPARSE_PRODUCT, quality)
-        else:  # 15 epochs of five products
-            self._report(
-                stage, 5000 * float(peer.output), one, two, 15 * 5 * SPARSE_PRODUCT, "peer: one epoch, times 5,000"
-            )
+            self._report(stage, peer.seconds, one, two, SPOWV_FLOPS, quality)
+        else:
+            epoch_seconds = float(timed(*PEER, "spine", base, theirs).output)
+            note = f"peer: one epoch, times {PUBLISHED_SPINE_EPOCHS:,}"
+            self._report(stage, PUBLISHED_SPINE_EPOCHS * epoch_seconds, one, two, SPINE_FLOPS, note)
 
     def jats(self) -> None:
-        (folder := WORK / "articles").mkdir(exist_ok=True)
+        """Extraction beside pubmed-parser, each at the best of three tries."""
+        folder = WORK / "articles"
+        folder.mkdir(exist_ok=True)
         for path in (*downloaded("plos-articles").glob("*xml"), *downloaded("pmc-articles").glob("*xml")):
             for copy in range(ARTICLE_COPIES):
                 shutil.copyfile(path, folder / f"{copy}-{path.name}")
-        runs = [
-            (timed(*LUCIDVEC, "extract", folder).seconds, timed(*PEER, "pubmed_parser", folder, "-").seconds)
-            for _ in range(3)
-        ]
-        ours, peer = map(min, zip(*runs, strict=True))
-        print_row(
-            "JATS",
-            f"{peer:.1f} s",
-            f"{ours:.1f} s",
-            f"{peer / ours:.2f}x",
-            "",
-            "",
-            f"{len(list(folder.iterdir()))} articles; the peer has one thread",
-        )
+        ours = peer = math.inf
+        for _ in range(3):
+            ours = min(ours, timed(*LUCIDVEC, "extract", folder).seconds)
+            peer = min(peer, timed(*PEER, "pubmed_parser", folder, "-").seconds)
+        note = f"{len(list(folder.iterdir()))} articles; the peer has one thread"
+        print_row("JATS", f"{peer:.1f} s", f"{ours:.1f} s", f"{peer / ours:.2f}x", "", "", note)
 
     def hpo(self, ontology: Path) -> None:
-        one, two = (
-            timed(*LUCIDVEC, "score", self._skipgram(), "--ontology", ontology, "--no-blend", "--threads", n)
-            for n in (1, 2)
-        )
+        """Ranking an ontology's synonyms and hypernyms, which has no peer."""
+        one, two = on_one_and_two_threads("score", self._skipgram(), "--ontology", ontology, "--no-blend")
+        note = f"{two.megabytes:.0f} MB; {ontology.name}"
+        print_row("HPO rankings", "", f"{two.seconds:.1f} s", "", f"{one.seconds / two.seconds:.2f}x", "", note)
+
+    def _skipgram(self) -> Path:
+        """The Skip-gram vectors of the corpus, which are trained if they are not there yet."""
+        vectors = WORK / "skipgram.bin"
+        if not vectors.exists():
+            timed(*LUCIDVEC, "train", "skipgram", self._corpus, "--out", vectors)
+        return vectors
+
+    def _similarity(self, vectors: Path) -> float:
+        """The mean Spearman correlation over the tables of pairs."""
+        return fmean(timed(*LUCIDVEC, "score", vectors, *self._pairs).values("spearman"))
+
+    def _report(self, stage: str, peer_seconds: float, one: Run, two: Run, flops: float, quality: str) -> None:
+        """Print a stage's row, from its runs on one and on two threads."""
         print_row(
-            "HPO rankings",
-            "",
+            stage,
+            f"{peer_seconds:.0f} s",
             f"{two.seconds:.1f} s",
-            "",
+            f"{peer_seconds / two.seconds:.1f}x",
             f"{one.seconds / two.seconds:.2f}x",
-            "",
-            f"{two.megabytes:.0f} MB; {ontology.name}",
+            f"{flops / two.seconds / self._peak:.0%}",
+            quality,
         )
 
 
 def main() -> None:
+    """Print the table of docs/performance.md, or the rows that are asked for."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES)
     parser.add_argument("--pairs", nargs="+", type=Path, help="by default SimLex and WordSim")
