@@ -1,18 +1,18 @@
 import csv
 import io
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import services
 import tiny
 from lucidvec import Embedding, save
 from lucidvec.cli import app
+from workflows import launch
 
 ROOT = Path(__file__).parents[1]
 settings.register_profile(
@@ -27,7 +27,7 @@ settings.load_profile("quick")
 
 
 def pytest_collection_modifyitems(items):
-    """The two longest files first, so that neither worker ends alone."""
+    """The longest files first, so that neither worker ends alone."""
     items.sort(key=lambda item: item.path.name not in ("test_presets.py", "test_workflow.py"))
 
 
@@ -35,12 +35,16 @@ def rows_of(text):
     return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
 
 
-def launch(folder, *arguments, fails=False, **options):
-    """`lucidvec ARGUMENTS` as a process. Returns all that it printed."""
-    command = [sys.executable, "-m", "lucidvec", *map(str, arguments)]
-    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
-    assert bool(done.returncode) == fails, done.stdout[-6000:]
-    return done.stdout
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory, worker_id):
+    """The tiny experiment, run once for all of pytest's workers. Tests that change it work on a copy."""
+    shared = tmp_path_factory.getbasetemp() if worker_id == "master" else tmp_path_factory.getbasetemp().parent
+    folder = shared / "Ann's folder"
+    with FileLock(shared / "finished.lock"):
+        if not (folder / "printed.txt").exists():
+            tiny.write(folder, deterministic=True, report=tiny.CONFIG["report"] | {"title": "Notes {draft}"})
+            (folder / "printed.txt").write_text(launch(folder, "run"))
+    return folder
 
 
 @pytest.fixture

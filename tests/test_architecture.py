@@ -2,47 +2,38 @@ import ast
 import re
 
 from conftest import ROOT
+from lucidvec.compute.code import _definitions_of
 from lucidvec.io.home import PACKAGE
 
-# Each may import those before it, and the foundations: all that is not listed.
-STAGES = [
-    "sources",
-    "corpus",
-    "dense",
-    "categories",
-    "sparse",
-    "encyclopedia",
-    "matching",
-    "phenotypes",
-    "mapping",
-    "evaluation",
-    "report",
-    "query",
-    "plan",
-    "cli",
-]
+LOOSE = {"errors", "settings", "version"}
+FOUNDATIONS = {*LOOSE, "io", "compute"}
+# Each may import those before it, and the foundations.
+STAGES = "terminology embedding sources corpus dense categories sparse phenotypes mapping evaluation report query pipeline cli"
 
 
-def test_imports_run_one_way():
-    def level(name):
-        return STAGES.index(name) if name in STAGES else -1
+def test_the_package_holds_its_foundations_and_stages_and_nothing_else():
+    assert {path.stem for path in PACKAGE.glob("[!_]*.py")} == LOOSE
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {"io", "compute", *STAGES.split()}
 
-    for path in PACKAGE.rglob("*.py"):
-        if path not in (PACKAGE / "__init__.py", PACKAGE / "__main__.py"):
-            modules = [
-                node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)
-            ]
-            for module in (module for module in modules if module.startswith("lucidvec.")):
-                assert level(module.split(".")[1]) <= level(path.relative_to(PACKAGE).parts[0]), (
-                    f"{path} imports {module}"
-                )
+
+def test_imports_run_one_way_and_only_the_pipeline_knows_snakemake():
+    levels = dict.fromkeys(FOUNDATIONS, -1) | {stage: level for level, stage in enumerate(STAGES.split())}
+    for path in PACKAGE.glob("*/**/*.py"):
+        stage = path.relative_to(PACKAGE).parts[0]
+        for node in ast.walk(ast.parse(path.read_text())):
+            package, _, rest = (getattr(node, "module", None) or "").partition(".")
+            assert package != "snakemake" or stage == "pipeline", path
+            if package == "lucidvec" and rest:
+                assert levels[rest.split(".")[0]] <= levels[stage], f"{path} imports {rest}"
 
 
 def test_each_rule_watches_the_code_that_it_runs():
     rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").glob("*.smk"))
-    pairs = re.findall(r'plan.code\("([\w.]+)"\),\s+shell:\s+"python -m lucidvec.(?:step )?([\w.]+)', rules)
-    assert len(pairs) == rules.count("plan.code(") > 20
-    assert all(step.startswith(module) for module, step in pairs)
+    pairs = re.findall(r'code=code_of\("([\w.]+)".*\s+shell:\s+"python -m lucidvec.(?:pipeline.step )?([\w.]+)', rules)
+    assert len(pairs) == rules.count("code=code_of(") > 20
+    for watched, run in pairs:
+        assert watched in (run, f"{run}.main")
+        assert tuple(watched.rsplit(".", 1)) in _definitions_of(watched)
 
 
 def test_conda_environments_pin_the_versions_of_the_local_one():

@@ -8,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import lucidvec
 import tiny
-from conftest import launch, rows_of
+from conftest import rows_of
+from workflows import launch
 
 HOSTILE = ["</script>", "__proto__", "=1+1", "<img/src=x>"]
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)

@@ -9,12 +9,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import tiny
 from lucidvec import Embedding
 from lucidvec.evaluation.ranking import rank_answers, score_ranks
-from lucidvec.phenotypes.blend import Blend
 from lucidvec.phenotypes.similarity import normalise
 from lucidvec.phenotypes.similarity.alignment import align
 from lucidvec.phenotypes.similarity.spelling import Spellings
+from lucidvec.phenotypes.systems.base import Materials, cosine_scorer
+from lucidvec.phenotypes.systems.blend import Blend
+from lucidvec.phenotypes.systems.second_order import SecondOrder
 from lucidvec.phenotypes.tasks import Task, make_tasks
-from lucidvec.phenotypes.vectors import SecondOrder, cosine_scorer
 from lucidvec.terminology.read import read_ontology
 
 seeds = st.integers(0, 2**32 - 1)
@@ -22,7 +23,9 @@ seeds = st.integers(0, 2**32 - 1)
 
 def test_second_order_is_the_decayed_sum_and_falls_back_to_the_mean(file):
     lists = {"phrases": {"linked": 0, "a b": 1}, "lists": [{"words": ["b", "unknown", "a"]}, {"words": []}]}
-    encode = SecondOrder(Embedding(["a", "b"], np.eye(2, dtype=np.float32)), file("r", json.dumps(lists)), 0.2)
+    encode = SecondOrder(
+        Materials(Embedding(["a", "b"], np.eye(2, dtype=np.float32)), None, file("r", json.dumps(lists)), 0.2)
+    )
     np.testing.assert_allclose(encode(["linked", "a b"]), [[np.exp(-3 / 5), np.exp(-1 / 5)], [0.5, 0.5]], rtol=1e-6)
 
 
@@ -90,7 +93,7 @@ def test_variants_meet():
 def test_the_blend_scores_no_term_with_weights_that_it_helped_to_choose(file, topical, monkeypatch):
     monkeypatch.setattr("lucidvec.phenotypes.similarity.weights.MIN_EXAMPLES", 1)
     ontology = read_ontology(file("o.obo", tiny.obo()))
-    task, blend, first = make_tasks(ontology)[0], Blend(topical, ontology.names, None, 1), np.arange(1)
+    task, blend, first = make_tasks(ontology)[0], Blend(Materials(topical, ontology)), np.arange(1)
     blend.learn(task, 1)
     assert (rank_answers(task, blend, 1) == 1).mean() > 0.9
     scores, everything = blend(task, first), blend(task, np.arange(48))

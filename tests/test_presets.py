@@ -8,7 +8,8 @@ import yaml
 
 import services
 import tiny
-from conftest import ROOT, launch, rows_of
+from conftest import ROOT, rows_of
+from workflows import launch
 
 CATALOGUE = yaml.safe_load((ROOT / "resources/sources.yaml").read_text())
 

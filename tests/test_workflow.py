@@ -1,7 +1,6 @@
 """The tiny experiment, through Snakemake."""
 
 import contextlib
-import json
 import os
 import re
 import shutil
@@ -14,10 +13,12 @@ import pytest
 
 import lucidvec
 import tiny
-from conftest import ROOT, launch, rows_of
+from conftest import rows_of
 from lucidvec.evaluation.scores import COLUMNS
+from lucidvec.pipeline import gpus
+from workflows import changed, copy_of, dotted, jobs_in, launch, pending, snakemake
 
-LONG_STAGES = [
+LONG_STAGES = {
     "extract_shard",
     "shuffle_shard",
     "count_shard",
@@ -25,42 +26,12 @@ LONG_STAGES = [
     "train_model",
     "fit_point",
     "index_shard",
-]
-PRESENTATION = {"record_run", "tables", "write_report"}
-SCORES = {"score_similarity", "score_interpretability", "score_dimensions", "score_classification"}
-AFTER_ANY_EMBEDDING = SCORES | PRESENTATION | {"publish", "intrusion_sheets"}
-PHENOTYPE_SCORES = {"phenotype_vectors", "score_blend"}
-AFTER_SKIPGRAM = AFTER_ANY_EMBEDDING | PHENOTYPE_SCORES | {"categories", "fit_sparse", "select_sparse"}
-AFTER_TEXT = AFTER_SKIPGRAM | {
-    "shuffle",
-    "vocabulary",
-    "encode",
-    "count_cooccurrences",
-    "merge_cooccurrences",
-    "train_dense",
 }
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    folder = tiny.write(tmp_path_factory.mktemp("run") / "Ann's folder", deterministic=True)
-    (folder / "printed.txt").write_text(launch(folder, "run"))
-    return folder
-
-
-def pending(folder, *arguments, **options):
-    """The jobs of a dry run, by rule."""
-    output = launch(folder, "run", "--dry-run", *arguments, **options)
-    return {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", output, re.M) if rule not in ("all", "total")}
-
-
-def changed(section, **values):
-    return "--config", f"{section}={json.dumps(values)}"
 
 
 def test_the_results_are_all_there(finished):
     rows = rows_of((finished / "results/tables/scores.tsv").read_text())
-    scores = {(row["embedding"], row["metric"]): float(row["value"]) for row in rows}
+    scores = {(row["embedding"], row["metric"]): float(row["value"]) for row in rows if row["value"]}
     assert tuple(rows[0]) == COLUMNS
     assert {row["task"] for row in rows} >= {"similarity", "interpretability", "classification", "synonym", "hypernym"}
     assert scores["skipgram", "spearman"] > 0.5 and scores["glove", "spearman"] > 0.5
@@ -68,117 +39,163 @@ def test_the_results_are_all_there(finished):
     assert "†" in (finished / "results/tables/interpretability.md").read_text()
     assert (finished / "results/tables/synonym.tex").read_text().startswith(r"\begin{tabular}")
     assert "cut.xml" in (finished / "results/record/damaged.tsv").read_text()
+    assert "<title>Notes {draft}</title>" in (finished / "results/report/index.html").read_text()
     metadata = lucidvec.load(finished / "results/embeddings/spowv-skipgram/seed-1").metadata
     assert metadata["settings"]["lambda"] == 0.1 and metadata["inputs"][0]["sha256"] and metadata["versions"]["torch"]
     assert "T:101" in lucidvec.load(finished / "results/phenotypes/tiny/skipgram/second_order/seed-1")
-    assert re.search(
-        r"(?s)Headline scores.*spine-skipgram.*The report is .*index.html", (finished / "printed.txt").read_text()
-    )
-    assert "cosine of heart and valve" in launch(finished, "why", "heart", "valve")
+    printed = (finished / "printed.txt").read_text()
+    assert re.search(r"(?s)Headline scores.*spine-skipgram.*The report is .*index.html", printed)
 
 
-def test_a_second_run_has_nothing_to_do_on_any_number_of_cores(finished):
-    assert "Nothing to be done" in launch(finished, "run", "--cores", "7")
-    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1", "--report", "gathered.zip"]
-    subprocess.run(command, cwd=finished, check=True, capture_output=True)
-    assert b"data/model-0.js" in (finished / "gathered.zip").read_bytes()
+def test_a_jobs_work_log_and_benchmark_are_found_by_its_rule_and_wildcards(finished):
+    for kind, suffix in {"work": "", "logs": ".log", "benchmarks": ".tsv"}.items():
+        assert len(list(finished.glob(f"results/{kind}/fit_sparse/spowv/skipgram/seed-1/lambda=0.1/*{suffix}"))) == 1
+
+
+def test_a_second_run_has_nothing_to_do_on_any_number_of_cores(finished, tmp_path):
+    folder = copy_of(finished, tmp_path)
+    assert "Nothing to be done" in snakemake(folder, "--cores", "7")
+    snakemake(folder, "--report", "gathered.zip")
+    assert b"data/model-0.js" in (folder / "gathered.zip").read_bytes()
 
 
 @pytest.mark.parametrize(
-    ("change", "rules"),
+    ("target", "last_rule", "absent_rule"),
     [
-        (("--config", "seed=2"), AFTER_TEXT | {"score_phrase_baseline"}),
-        (changed("sources", mirror="data", attempts=2), set()),
-        (changed("corpus", memory_mb=900), {"record_run", "write_report"}),
-        (
-            changed("corpus", corpora={"tiny": {"collocations": {}}}),
-            AFTER_TEXT | {"count_pairs", "choose_collocations"},
-        ),
-        (
-            changed("dense", models={"skipgram": {}, "glove": {"x_max": 5}}),
-            AFTER_ANY_EMBEDDING | {"train_dense", "categories"},
-        ),
-        (changed("dense", models={"skipgram": {"window": 5}, "glove": {}}), AFTER_SKIPGRAM | {"train_dense"}),
-        (changed("sparse", selection={"probes": 5}), AFTER_ANY_EMBEDDING | {"select_sparse"}),
-        (
-            changed("categories", sets={"topics": {"min_words": 7}}),
-            AFTER_ANY_EMBEDDING | {"categories", "select_sparse"},
-        ),
-        (changed("interpretability", gamma=2), PRESENTATION | {"score_interpretability"}),
-        (changed("similarity", datasets={"other": "data/pairs.tsv"}), PRESENTATION | {"score_similarity"}),
-        (changed("classification", folds=5), PRESENTATION | {"score_classification"}),
-        (changed("phenotypes", decay=0.5), PRESENTATION | PHENOTYPE_SCORES | {"publish"}),
-        (changed("report", title="Other"), {"record_run", "write_report"}),
+        ("corpus", "shuffle", "vocabulary"),
+        ("dense", "train_dense", "fit_sparse"),
+        ("sparse", "select_sparse", "score_similarity"),
+        ("categories", "categories", "fit_sparse"),
+        ("phenotypes", "phenotype_vectors", "fit_sparse"),
+        ("tables", "tables", "write_report"),
+        ("report", "write_report", "download_file"),
+        ("results/tables/headline.md", "tables", "write_report"),
+        ("results/report/figures/grid.pdf", "write_report", "record_run"),
+        ("results/embeddings/glove", "merge_cooccurrences", "fit_sparse"),
+        ("results/embeddings/skipgram/seed-1/vectors.npy", "train_dense", "merge_cooccurrences"),
     ],
-    ids=lambda value: value[1][:30] if isinstance(value, tuple) else "",
 )
-def test_a_change_reruns_exactly_what_depends_on_it(finished, change, rules):
-    assert set(pending(finished, *change)) == rules
+def test_a_stage_or_a_results_path_is_a_target(tmp_path, target, last_rule, absent_rule):
+    jobs = pending(tiny.write(tmp_path), target)
+    assert last_rule in jobs and absent_rule not in jobs
 
 
-def test_a_new_grid_value_or_source_adds_one_job(finished):
-    grid = changed("sparse", methods={"spine": {}, "spowv": {"grid": {"lambda": ["5e0", 0.2, 0.1]}}})
-    assert pending(finished, *grid)["fit_sparse"] == 1
-    sources = ["data/texts.tsv", "data/medline.xml.gz", "data/articles"]
-    assert pending(finished, *changed("corpus", corpora={"tiny": {"sources": sources}}))["extract"] == 1
+@pytest.mark.parametrize(
+    ("target", "meant"),
+    [
+        ("results/embeddings/spine-skipgam/seed-1", "results/embeddings/spine-skipgram/seed-1"),
+        ("results/tables/headlines.md", "results/tables/headline.md"),
+        ("spars", "sparse"),
+    ],
+)
+def test_a_misspelt_target_gets_a_suggestion(finished, target, meant):
+    printed = snakemake(finished, "-n", target, fails=True)
+    assert f"Did you mean '{meant}'?" in printed and "Traceback" not in printed
 
 
-def test_changed_code_or_input_reruns_its_stage_and_a_moved_install_nothing(finished, tmp_path):
-    for name in ("workflow", "envs", "resources", "Snakefile", "config.yaml"):
-        ignored = shutil.ignore_patterns("downloads", "__pycache__")
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=ignored) if (ROOT / name).is_dir() else shutil.copy(
-            ROOT / name, tmp_path
-        )
-    moved, spine = (
-        {"env": os.environ | {"PYTHONPATH": str(tmp_path / "workflow")}},
-        tmp_path / "workflow/lucidvec/sparse/methods/spine.py",
-    )
-    spine.write_text(spine.read_text() + "# A comment.\n")
-    assert pending(finished, **moved) == {}
-    spine.write_text(spine.read_text() + "MIN_STEPS = 1\n")
-    jobs = pending(finished, **moved)
-    assert (
-        set(jobs) == AFTER_ANY_EMBEDDING - {"record_run"} | {"fit_sparse", "select_sparse"} and jobs["fit_sparse"] == 1
-    )
-    copy = shutil.copytree(finished, tmp_path / "copy")
-    (copy / "data/pairs.tsv").write_text(tiny.tsv(tiny.pairs()[1:]))
-    assert set(pending(copy)) == PRESENTATION | {"score_similarity"}
+def test_a_deleted_table_and_a_cut_embedding_are_made_again(finished, tmp_path, monkeypatch):
+    folder = copy_of(finished, tmp_path)
+    monkeypatch.chdir(folder)
+    (folder / "results/tables/headline.md").unlink()
+    snakemake(folder, "results/tables/headline.md")
+    assert "Headline scores" in (folder / "results/tables/headline.md").read_text()
+
+    embedding = "results/embeddings/glove/seed-1"
+    os.truncate(f"{embedding}/vectors.npy", 200)
+    with pytest.raises(lucidvec.UserError) as error:
+        lucidvec.load(embedding)
+    snakemake(folder, *re.search("`lucidvec run (.*)`", str(error.value))[1].split())
+    assert "heart" in lucidvec.load(embedding)
 
 
-def test_a_private_experiment_stands_beside_the_first_and_shows_no_words(finished, tmp_path):
-    folder = shutil.copytree(finished, tmp_path / "copy")
-    launch(folder, "run", "--config", "experiment=shared", "report={private: true}", "interpretability={gamma: 2}")
-    assert pending(folder) == {} and launch(folder, "prune") == ""
+def test_a_private_experiment_stands_beside_the_first_and_shows_no_words(finished, tmp_path, monkeypatch, cli):
+    folder = copy_of(finished, tmp_path)
+    monkeypatch.chdir(folder)
+    snakemake(folder, *dotted("experiment=shared", "report.private=true", "sparse.methods={spowv: {}}"))
+    assert pending(folder) == {} and cli("prune") == ""
     shared = folder / "results/experiments/shared"
-    files = [
-        path
-        for path in (*shared.glob("report/**/*"), *shared.glob("tables/*"))
-        if path.is_file() and path.suffix != ".pdf"
-    ]
+    files = [path for path in (*shared.glob("report/**/*.*"), *shared.glob("tables/*")) if path.suffix != ".pdf"]
     words = set(re.findall(r"\w+", " ".join(path.read_text().lower() for path in files)))
     corpus_words = {word for topic in tiny.TOPICS.values() for word in topic}
     assert "is_by_category" in words and words & corpus_words == {"memory", "stroke"}  # a column, and SVG's own
-    shutil.rmtree(shared)
-    assert {path.split("/")[2] for path in launch(folder, "prune", "--delete").split()} == {"interpretability"}
-    assert pending(folder) == {}
+
+    answer = launch(folder, "why", "heart", "valve")
+    assert "Using results/experiments/shared/embeddings/spowv-skipgram/seed-1" in answer and "heart and valve" in answer
+
+    shutil.rmtree(folder / "results/record")  # so that only the second experiment has finished
+    notes = next(folder.glob("results/work/select_sparse/spine/*/*/*")) / "notes.txt"
+    notes.write_text("mine")
+    pruned = cli("prune", "--delete").split()
+    assert pruned and all("spine" in path for path in pruned)
+    assert [path for path in folder.glob("results/work/*/spine*/**/*") if path.is_file()] == [notes]
 
 
-def test_a_failed_run_prints_the_cause_and_keeps_the_results(finished, tmp_path):
-    folder = shutil.copytree(finished, tmp_path / "copy")
-    output = launch(folder, "run", *changed("sparse", methods={"spowv": {"grid": {"lambda": [5]}}}), fails=True)
-    assert re.search("error: every fit of spowv collapsed.*Lower lambda", output)
-    assert (folder / "results/report/index.html").exists()
+def test_a_failed_run_names_the_job_its_log_and_the_cause_and_costs_nothing(finished, tmp_path, monkeypatch, cli):
+    folder = copy_of(finished, tmp_path)
+    monkeypatch.chdir(folder)
+    printed = snakemake(folder, *changed("sparse", methods={"spowv": {"grid": {"lambda": [5]}}}), fails=True)
+    job, log, cause = re.search(r"Failed: (.*)\nLog: (.*)\n(.*)", printed).groups()
+    assert job.startswith("Keep the most coherent fit") and "method spowv, base skipgram, seed 1" in job
+    assert re.match("error: every fit of spowv collapsed.*Lower lambda", cause) and cause in (folder / log).read_text()
+    assert cli("prune") == "" and pending(folder) == {}
 
 
-def test_runs_killed_in_each_long_stage_end_in_the_same_tables(finished, tmp_path):
-    folder, stages = tiny.write(tmp_path, deterministic=True), list(LONG_STAGES)
+def test_the_users_files_among_the_results_survive_a_run_or_stop_it_at_once(finished, tmp_path):
+    folder = copy_of(finished, tmp_path)
+    names = ["tables/table1.xlsx", "report/thesis.docx", "record/notes.md", "embeddings/glove/seed-1/analysis/plot.R"]
+    for name in names:
+        (folder / "results" / name).parent.mkdir(exist_ok=True)
+        (folder / "results" / name).write_text("mine")
+    again = ["--forcerun", "tables", "results/embeddings/glove/seed-1", "--", "all"]
+    edited = folder / "results/tables/headline.tex"
+    edited.write_text("edited for the paper")
+    printed = snakemake(folder, *again, fails=True)
+    assert "headline.tex was not written by lucidvec, or has been changed" in printed and "Finished job" not in printed
+
+    edited.rename(folder / "headline.tex")
+    assert {"publish", "tables", "write_report", "record_run"} <= set(jobs_in(snakemake(folder, *again)))
+    assert [(folder / "results" / name).read_text() for name in names] == ["mine"] * len(names)
+
+
+def test_plain_snakemake_limits_downloads_and_gpus_and_a_refit_is_like_a_fit(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(gpus.VISIBLE, "0,1")
+    cli("init")
+    with (tmp_path / "Snakefile").open("a") as snakefile:
+        snakefile.write("\nrule nothing:\n    shell: 'true'\n")
+    assert re.search(r"Provided resources: downloads=\D*2\D*gpu=\D*2", snakemake(tmp_path, "nothing"))
+
+    printed = snakemake(tmp_path, "-np", *dotted("sparse.refits=1", "sparse.methods.spine.optimiser=sgd"))
+    for rule in ("fit_sparse_gpu", "refit_sparse_gpu"):
+        job = re.search(rf"(?s)\nrule {rule}:.*?--out", printed)[0]
+        assert "runtime=1440" in job and "--gpu 1 --checkpoint results/checkpoints/" in job
+
+
+def test_two_fits_get_a_gpu_each(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    taken = []
+    with contextlib.ExitStack() as running:
+        for _ in range(2):
+            monkeypatch.setenv(gpus.VISIBLE, "3,5")
+            running.enter_context(gpus.own_device())
+            taken.append(os.environ[gpus.VISIBLE])
+    assert taken == ["3", "5"]
+
+
+def test_a_missing_backend_stops_the_run_before_any_job(tmp_path):
+    folder = tiny.write(tmp_path)
+    hide = "import sys\nsys.modules['spams'] = None\nfrom lucidvec.pipeline import WORKFLOW\ninclude: WORKFLOW\n"
+    (folder / "Snakefile").write_text(hide)
+    printed = snakemake(folder, "all", *dotted("sparse.methods.spowv.backend=spams"), fails=True)
+    assert "`backend: spams` needs the module spams" in printed and not (folder / "results/work").exists()
+
+
+def test_runs_killed_in_each_long_stage_end_in_the_same_results(finished, tmp_path):
+    folder, stages = tiny.write(tmp_path, deterministic=True), set(LONG_STAGES)
+    targets = ["dense", "results/embeddings/spine-skipgram", "results/phenotypes/tiny/skipgram/second_order"]
     while stages:
-        run = psutil.Popen(
-            [sys.executable, "-m", "lucidvec", "run", "--cores", "1"],
-            cwd=folder,
-            stderr=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-        )
+        command = [sys.executable, "-m", "lucidvec", "run", *targets, "--cores", "1"]
+        run = psutil.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         stage, out = wait_for_stage(run, stages, folder)
         for process in [run, *run.children(recursive=True)]:
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -186,10 +203,13 @@ def test_runs_killed_in_each_long_stage_end_in_the_same_tables(finished, tmp_pat
         run.wait()
         stages.remove(stage)
         assert not out.exists()
-    launch(folder, "run")
+    launch(folder, "run", *targets)
     assert not list(folder.rglob("*.partial-*"))
-    for table in (finished / "results/tables").glob("[!.]*"):
-        assert (folder / "results/tables" / table.name).read_bytes() == table.read_bytes(), table.name
+    results = [path.parent.relative_to(folder) for path in folder.glob("results/[ep]*/**/embedding.json")]
+    assert len(results) == 4
+    for result in results:
+        resumed, whole = lucidvec.load(folder / result), lucidvec.load(finished / result)
+        assert resumed.words == whole.words and (resumed.matrix != whole.matrix).sum() == 0, result
 
 
 def wait_for_stage(run, stages, folder):
@@ -198,11 +218,11 @@ def wait_for_stage(run, stages, folder):
         for child in run.children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 command = child.cmdline()
-                if command[2:3] == ["lucidvec.step"] and (stage := command[3].rpartition(".")[2]) in stages:
+                if command[2:3] == ["lucidvec.pipeline.step"] and (stage := command[3].rpartition(".")[2]) in stages:
                     out = folder / command[command.index("--out") + 1]
                     while child.is_running():  # step it on until it has begun to write
                         child.suspend()
-                        if out.exists() or list(out.parent.glob(".*.partial-*/*")) or child.cpu_times().user > 0.25:
+                        if out.exists() or list(out.parent.glob(".*.partial-*")):
                             return stage, out
                         child.resume()
                         time.sleep(0.002)

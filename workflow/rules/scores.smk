@@ -98,13 +98,17 @@ rule evaluate:
         " --words {params.words:q} --seed {params.seed:q} --out {output:q} 2> {log:q}"
 
 
-# Zeros, duplicate dimensions, word intrusion and stability, under the name that profiles know.
+DIMENSIONS = "score_dimensions/{evaluation}/{embedding}/seed-{seed}/{version}"
+
+
+# The evaluation `dimensions` (zeros, duplicates, word intrusion, stability), under the name that profiles know.
 use rule evaluate as score_dimensions with:
-    wildcard_constraints:
-        evaluation="dimensions",
-
-
-ruleorder: score_dimensions > evaluate
+    output:
+        f"results/work/{DIMENSIONS}",
+    log:
+        f"results/logs/{DIMENSIONS}.log",
+    benchmark:
+        f"results/benchmarks/{DIMENSIONS}.tsv"
 
 
 LABEL = "label_abstracts/{dataset}/part-{part}/{version}"

@@ -5,11 +5,12 @@ import shlex
 import sys
 import time
 from collections.abc import Callable, Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from lucidvec.compute.code import code_checksum
-from lucidvec.errors import UserError, explained
+from lucidvec.errors import UserError, explained, not_installed
 from lucidvec.io.files import checksum, fingerprint
 from lucidvec.io.home import HOME, PACKAGE
 from lucidvec.io.settings import NETWORK_VARIABLE, Network

@@ -1,0 +1,140 @@
+"""What a change reruns: all that depends on it, and nothing else."""
+
+import os
+import shutil
+
+import pytest
+
+from conftest import ROOT
+from lucidvec import UserError
+from lucidvec.pipeline import digests, step
+from workflows import changed, copy_of, dotted, jobs_in, launch, pending, snakemake
+
+REPORT = {"write_report", "record_run"}
+PRESENTATION = REPORT | {"tables"}
+SCORES = {"score_similarity", "score_interpretability", "score_dimensions", "score_classification"}
+AFTER_ANY_EMBEDDING = SCORES | PRESENTATION | {"publish", "intrusion_sheets"}
+PHENOTYPE_SCORES = {"phenotype_vectors", "score_blend"}
+AFTER_SKIPGRAM = AFTER_ANY_EMBEDDING | PHENOTYPE_SCORES | {"categories", "fit_sparse", "select_sparse"}
+COUNTING = {"vocabulary", "encode", "count_cooccurrences", "merge_cooccurrences"}
+AFTER_TEXT = AFTER_SKIPGRAM | COUNTING | {"shuffle", "train_dense"}
+
+
+@pytest.mark.parametrize(
+    ("change", "rules"),
+    [
+        (("--config", "seed=2"), AFTER_TEXT | {"score_phrase_baseline"}),
+        (changed("sources", mirror="data", attempts=2), set()),
+        (changed("corpus", memory_mb=900), REPORT),
+        (
+            changed("corpus", corpora={"tiny": {"collocations": {}}}),
+            AFTER_TEXT | {"count_pairs", "choose_collocations"},
+        ),
+        (
+            changed("dense", models={"skipgram": {}, "glove": {"x_max": 5}}),
+            AFTER_ANY_EMBEDDING | {"train_dense", "categories"},
+        ),
+        (changed("dense", models={"skipgram": {"window": 5}, "glove": {}}), AFTER_SKIPGRAM | {"train_dense"}),
+        (changed("sparse", selection={"probes": 5}), AFTER_ANY_EMBEDDING | {"select_sparse"}),
+        (dotted("sparse.dims=40"), AFTER_ANY_EMBEDDING | {"fit_sparse", "select_sparse"}),
+        (
+            changed("categories", sets={"topics": {"min_words": 7}}),
+            AFTER_ANY_EMBEDDING | {"categories", "select_sparse"},
+        ),
+        (changed("interpretability", gamma=2), PRESENTATION | {"score_interpretability"}),
+        (changed("similarity", datasets={"other": "data/pairs.tsv"}), PRESENTATION | {"score_similarity"}),
+        (changed("classification", folds=5), PRESENTATION | {"score_classification"}),
+        (changed("phenotypes", decay=0.5), PRESENTATION | PHENOTYPE_SCORES | {"publish"}),
+        (changed("report", title="Other"), REPORT),
+        (changed("report", words=["heart"]), PRESENTATION),
+        (changed("report", heat_map=[["heart"]]), REPORT),
+    ],
+    ids=lambda value: value[1][:30] if isinstance(value, tuple) else "",
+)
+def test_a_change_reruns_exactly_what_depends_on_it(finished, change, rules):
+    assert set(pending(finished, *change)) == rules
+
+
+def test_a_new_grid_value_or_source_adds_one_job(finished):
+    grid = changed("sparse", methods={"spine": {}, "spowv": {"grid": {"lambda": ["5e0", 0.2, 0.1]}}})
+    assert pending(finished, *grid)["fit_sparse"] == 1
+    sources = ["data/texts.tsv", "data/medline.xml.gz", "data/articles"]
+    assert pending(finished, *changed("corpus", corpora={"tiny": {"sources": sources}}))["extract"] == 1
+
+
+def test_renaming_a_model_a_corpus_and_a_method_computes_nothing(finished, tmp_path):
+    folder = copy_of(finished, tmp_path)
+    config = (folder / "config.yaml").read_text()
+    renamed = config.replace("    glove:\n", "    other:\n      method: glove\n")
+    renamed = renamed.replace("    spowv:\n", "    lasso:\n      method: spowv\n")
+    (folder / "config.yaml").write_text(renamed.replace("corpora:\n    tiny:", "corpora:\n    small:"))
+    assert set(pending(folder)) == PRESENTATION | {"publish", "intrusion_sheets"}
+
+
+def test_an_input_is_judged_by_its_content_and_not_its_date_or_size(finished, tmp_path):
+    folder = copy_of(finished, tmp_path)
+    pairs, article = folder / "data/pairs.tsv", folder / "data/articles/3.xml"
+    pairs.touch()
+    article.touch()
+    assert pending(folder) == {}
+
+    def replace_as_cp_p_does(file, old, new):
+        file.write_text(file.read_text().replace(old, new))
+        os.utime(file, (1e9, 1e9))
+
+    replace_as_cp_p_does(pairs, "\t8.", "\t0.")
+    assert set(pending(folder)) == PRESENTATION | {"score_similarity"}
+    replace_as_cp_p_does(article, "heart", "earth")
+    assert pending(folder)["extract"] == 1
+
+
+def test_an_unchanged_input_is_not_read_again(file, monkeypatch):
+    path = file("vectors.txt", "a 1 2\n")
+    monkeypatch.chdir(path.parent)
+    monkeypatch.setattr(digests, "CLOCK_TICK_SECONDS", -1)
+    first = digests.Digests()
+    checksum = first.of("vectors.txt")
+    first.save()
+    monkeypatch.delattr(digests, "checksum")
+    assert digests.Digests().of("vectors.txt") == checksum
+
+
+def test_an_input_that_changes_during_its_job_leaves_no_result(vectors, monkeypatch):
+    monkeypatch.chdir(vectors.parent)
+    at_planning = digests.Digests()
+    at_planning.of(vectors.name)
+    at_planning.save()
+    vectors.write_text("a 1 2\nb 3 4\n")
+    flags = ["--source", vectors.name, "--settings", '{"source": "mine"}', "--out", "imported"]
+    with pytest.raises(UserError, match="has changed since this run began"):
+        step.run("dense.pretrained.import_vectors", flags)
+    assert not (vectors.parent / "imported").exists()
+
+
+def test_changed_code_reruns_its_stage_and_changed_prose_or_a_moved_install_nothing(finished, tmp_path):
+    for name in ("workflow", "envs", "resources"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("downloads", "*.nb?"))
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / name, tmp_path)
+
+    def edit(module, old, new):
+        file = tmp_path / "workflow/lucidvec" / module
+        assert old in file.read_text()
+        file.write_text(file.read_text().replace(old, new))
+
+    def jobs():
+        environment = os.environ | {"PYTHONPATH": str(tmp_path / "workflow")}
+        return jobs_in(launch(finished, "run", "--dry-run", env=environment))
+
+    edit("io/files.py", "does not exist. Check the path.", "is not there.")
+    edit("io/tables/grid.py", 'UserError(f"', 'UserError(f"Sorry: ')
+    edit("sparse/methods/spine/__init__.py", '"""SPINE', '# A comment.\n"""The SPINE')
+    assert jobs() == {}
+    edit("sparse/methods/spine/autoencoder.py", "MIN_STEPS = ", "MIN_STEPS = 1 + ")
+    found = jobs()
+    assert set(found) == AFTER_ANY_EMBEDDING | {"fit_sparse", "select_sparse"} and found["fit_sparse"] == 1
+
+
+def test_a_deterministic_run_keeps_to_one_thread_whatever_a_profile_asks(finished):
+    printed = snakemake(finished, "-np", "--cores", "32", "--set-threads", "train_dense=16", "--config", "seed=2")
+    assert "--threads 1 " in printed and "--threads 16" not in printed

@@ -1,0 +1,98 @@
+"""Starting Snakemake from tests."""
+
+import contextlib
+import json
+import multiprocessing
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from lucidvec.pipeline import WORKFLOW
+from lucidvec.pipeline.launch import for_snakemake
+
+# Most of a dry run's time is imports, so each run is forked from a process that has made them.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["snakemake.cli", "lucidvec.pipeline.plan", "workflows"])
+
+
+def launch(folder, *arguments, fails=False, **options):
+    """`lucidvec ARGUMENTS` as a process. Returns all that it printed."""
+    command = [sys.executable, "-m", "lucidvec", *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
+    assert bool(done.returncode) == fails, done.stdout[-6000:]
+    return done.stdout
+
+
+def snakemake(folder, *arguments, fails=False):
+    """Plain `snakemake ARGUMENTS`, on the folder's own Snakefile if it has one. Returns all that it printed."""
+    snakefile = [] if Path(folder, "Snakefile").exists() else ["--snakefile", WORKFLOW]
+    command = [*snakefile, "--cores", "2", "--scheduler", "greedy", *map(str, arguments)]
+    with tempfile.NamedTemporaryFile("r") as log:
+        process = FORKS.Process(target=_main, args=(str(folder), dict(os.environ), command, log.name))
+        process.start()
+        process.join()
+        printed = log.read()
+    assert bool(process.exitcode) == fails, printed[-6000:]
+    return printed
+
+
+def _main(folder, environment, arguments, log):
+    from snakemake.cli import main
+
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    with open(log, "w") as stream:
+        os.dup2(stream.fileno(), 1)
+        os.dup2(stream.fileno(), 2)
+    main(arguments)
+
+
+def jobs_in(printed):
+    """From Snakemake's table of jobs, their number by rule."""
+    counts = re.findall(r"^(\w+) +(\d+)$", printed, re.M)
+    return {rule: int(count) for rule, count in counts if rule not in ("all", "experiment", "total")}
+
+
+def pending(folder, *arguments):
+    """The jobs of a dry run, by rule."""
+    return jobs_in(snakemake(folder, "--dry-run", *arguments))
+
+
+def changed(section, **values):
+    return "--config", f"{section}={json.dumps(values)}"
+
+
+def dotted(*assignments):
+    return "--config", *map(for_snakemake, assignments)
+
+
+def copy_of(folder, into):
+    return Path(shutil.copytree(folder, into / "copy", symlinks=True))
+
+
+def planned(*config_files, **assignments):
+    """The `Plan` of the working folder, from reading the Snakefile in this process."""
+    from snakemake.api import SnakemakeApi
+    from snakemake.settings.types import ConfigSettings, OutputSettings, ResourceSettings
+
+    settings = ConfigSettings(config=assignments, configfiles=list(config_files))
+    environment = dict(os.environ)
+    with contextlib.ExitStack() as stack:
+        stack.callback(lambda: (os.environ.clear(), os.environ.update(environment)))
+        api = stack.enter_context(SnakemakeApi(OutputSettings(dryrun=True)))
+        workflow = api.workflow(ResourceSettings(cores=1), config_settings=settings, snakefile=Path(WORKFLOW))
+        return workflow._workflow.globals["plan"]
+
+
+def work_of(plan):
+    """The output of each of a plan's jobs."""
+    return {job.path for job in plan.jobs.by_version.values()}
+
+
+def rules_of(paths):
+    return {path.split("/")[2] for path in paths}
