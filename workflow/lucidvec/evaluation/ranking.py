@@ -18,6 +18,7 @@ def rank_answers(task: Task, scorer: Scorer, threads: int) -> Array:
     """
 
     def rank_block(block: slice) -> Array:
+        """The ranks for a block of the queries."""
         queries = np.arange(block.start, block.stop)
         scores = scorer(task, queries)  # (queries, terms)
         task.hide_owners(scores, queries)
@@ -59,6 +60,7 @@ def _resampled_medians(ranks: Array, clusters: Array) -> Array:
     units = np.unique(clusters, return_inverse=True)[1][order]
 
     def medians(draws: Array) -> Array:
+        """The median rank in each resample. `draws` has shape (batch, clusters)."""
         drawn_so_far = draws[:, units].cumsum(axis=1, dtype=np.int32)  # (batch, queries)
         total = drawn_so_far[:, -1:]
         lower_middle = (2 * drawn_so_far >= total).argmax(axis=1)

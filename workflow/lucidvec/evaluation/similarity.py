@@ -63,6 +63,7 @@ def score_similarity(embedding: Embedding, pairs: Pairs, dataset: str, base: Emb
     measure = Measure("similarity", dataset, len(known) / len(pairs))
 
     def score(metric: str, model: Embedding) -> Score:
+        """One model's correlation on the known pairs, or a blank if it is undefined."""
         cosines = _cosines(model, known) if len(known) >= MIN_PAIRS else np.zeros(0)
         if len(set(cosines)) < 2 or len(set(ratings)) < 2:
             found = f"{len(known)} of {len(pairs)} pairs are in the vocabulary"

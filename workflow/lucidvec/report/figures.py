@@ -175,7 +175,7 @@ def _grid(manifest: Manifest, styles: Styles) -> _Plot | None:
     axes = figure.subplots()
     for name, fits in pd.DataFrame(rows).groupby("embedding", sort=False):
         selected = fits[fits["selected"]]
-        style = styles[name] | {"markersize": 8}
+        style: dict[str, Any] = styles[name] | {"markersize": 8}
         axes.plot(100 * fits["zeros"], fits["coherence"], linewidth=1, markerfacecolor="none", **style)
         axes.plot(100 * selected["zeros"], selected["coherence"], label=name, **style)
     axes.set_xlabel("Zeros (% of values)")

@@ -70,7 +70,7 @@ def _dominant_words(embedding: Embedding, word: str) -> str:
 
 def nearest_terms_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
     """The table of the neighbours of these terms, given by name or id, if an ontology has any of them."""
-    rows = []
+    rows: list[list[str]] = []
     for entry in manifest.phenotypes:
         if entry.seed == manifest.embeddings[0].seed:
             rows += _nearest_term_rows(entry, wanted)

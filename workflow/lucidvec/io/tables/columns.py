@@ -1,7 +1,7 @@
 """Reading a table: the columns that play each role, and the rows that are data."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, NamedTuple
 
@@ -33,13 +33,14 @@ class Table:
     rows: list[Row]
     positions: list[int]  # of the roles
 
-    def records(self) -> list[tuple[int, list[str]]]:
+    def records(self) -> Iterator[tuple[int, list[str]]]:
         """Each row's line and its cells in the order of the roles, trimmed."""
-        return [(line, [cells[position].strip() for position in self.positions]) for line, cells in self.rows]
+        for line, cells in self.rows:
+            yield line, [cells[position].strip() for position in self.positions]
 
     def complete_records(self) -> list[tuple[int, list[str]]]:
         """The records, refusing one that has an empty cell."""
-        records = self.records()
+        records = list(self.records())
         for line, cells in records:
             if not all(cells):
                 column = self.header[self.positions[cells.index("")]]
@@ -176,9 +177,11 @@ def _named_positions(row: Row, width: int, layout: Layout, roles: Roles) -> list
     keys = [header_key(cell) for cell in row.cells]
 
     def find_header(headers: Sequence[str]) -> int | None:
+        """The position of the first of these headers that the row has."""
         return next((keys.index(key) for key in map(header_key, headers) if key in keys), None)
 
     def find_column(column: str) -> int | None:
+        """The position of a `columns` entry, as a number or else as a header."""
         by_number = _position(column, min(width, len(keys)))
         return find_header([column]) if by_number is None else by_number
 

@@ -2,7 +2,7 @@
 
 from lucidvec.errors import UserError
 
-MAX_BYTES = 256 * 2**20
+MAX_BYTES = 200 * 2**20
 MAX_ROWS = 2_000_000
 MAX_PAIRS = 100_000  # the bootstrap of their correlation takes far more memory than reading them
 MAX_COLUMNS = 16_384  # as in Excel
