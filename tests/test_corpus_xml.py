@@ -104,9 +104,10 @@ def test_pubmed_parser_differs_as_the_manual_says(cli, file):
     pytest.importorskip("pubmed_parser")
     body = """<p>It eases asthma<xref ref-type="bibr">12</xref> in <italic>most <bold>young</bold></italic> men.</p>
       <fig><caption><p>A caption.</p></caption></fig>"""
-    article = file("a.xml", tiny.jats(body))
+    review = "<sub-article><body><p>A review.</p></body></sub-article></article>"
+    article = file("a.xml", tiny.jats(body, "<title>Aim</title>").replace("</article>", review))
     assert cli("extract", article) == "it eases asthma in most young men\n"
-    assert cli("extract", article, *THEIR_READER) == "it eases asthma12 in most men\na caption\n"
+    assert cli("extract", article, *THEIR_READER) == "aim\nit eases asthma12 in most men\na caption\na review\n"
     sections = '<AbstractText Label="AIM">To treat.</AbstractText><AbstractText Label="END">It eased.</AbstractText>'
     medline = file("m.xml", tiny.medline([(1, sections)]))
     assert cli("extract", medline) == "to treat\nit eased\n"

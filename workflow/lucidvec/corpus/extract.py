@@ -30,7 +30,7 @@ def sentences(paragraphs: list[str], tokeniser: Tokeniser) -> list[str]:
     ['il-6 rose by 0', 'fever followed']
     """
     text = "\n".join(sentence for paragraph in paragraphs for sentence in segment("en", paragraph))
-    lines = []
+    lines: list[str] = []
     for line in tokenise_lines(text, tokeniser):
         if len(line) >= 2 * MAX_SENTENCE_TOKENS:  # a token and its space take at least two characters
             lines.extend(_split_long_sentence(line))
