@@ -8,16 +8,19 @@ from lucidvec.io.home import PACKAGE
 LOOSE = {"errors", "settings", "version"}
 FOUNDATIONS = {*LOOSE, "io", "compute"}
 # Each may import those before it, and the foundations.
-STAGES = "terminology embedding sources corpus dense categories sparse phenotypes mapping evaluation report query pipeline cli"
+STAGES = [
+    "terminology", "embedding", "sources", "corpus", "dense", "categories", "sparse", "phenotypes", "mapping",
+    "evaluation", "report", "query", "pipeline", "cli",
+]  # fmt: skip
 
 
 def test_the_package_holds_its_foundations_and_stages_and_nothing_else():
     assert {path.stem for path in PACKAGE.glob("[!_]*.py")} == LOOSE
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {"io", "compute", *STAGES.split()}
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == {"io", "compute", *STAGES}
 
 
 def test_imports_run_one_way_and_only_the_pipeline_knows_snakemake():
-    levels = dict.fromkeys(FOUNDATIONS, -1) | {stage: level for level, stage in enumerate(STAGES.split())}
+    levels = dict.fromkeys(FOUNDATIONS, -1) | {stage: level for level, stage in enumerate(STAGES)}
     for path in PACKAGE.glob("*/**/*.py"):
         stage = path.relative_to(PACKAGE).parts[0]
         for node in ast.walk(ast.parse(path.read_text())):

@@ -73,7 +73,7 @@ def test_a_dotted_key_changes_one_setting_and_keeps_all_else():
     assert [model.dims for model in config.dense.models.values()] == [300, 64]
     spowv, spine, _ = config.sparse.methods.values()
     assert (list(spowv.grid), spine.grid, spine.psl) == (["lambda", "tau"], {}, 0.3)
-    with pytest.raises(SystemExit, match="unknown key 'dimz'. Did you mean 'dims'"):
+    with pytest.raises(SystemExit, match=r"unknown key 'dimz'. Did you mean 'dims'"):
         plan(set={"sparse.dimz": "4"})
 
 

@@ -35,6 +35,12 @@ def unit_rows(matrix: Matrix) -> Array:
     return unit
 
 
+def centred_unit_rows(matrix: Matrix) -> Array:
+    """The rows less their mean, scaled to length one. Unrelated words' cosines then lie around zero."""
+    rows = dense(matrix)
+    return unit_rows(rows - rows.mean(axis=0))
+
+
 def top_indices(values: Array, count: int) -> Array:
     """Positions of the `count` largest values, largest first and the earlier of equals first.
 

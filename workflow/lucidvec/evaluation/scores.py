@@ -63,6 +63,10 @@ class Measure:
         low, high = interval(resampled)
         return Score(self.task, self.dataset, variant, metric, float(value), low, high, n, self.coverage)
 
+    def exact(self, metric: str, value: float, n: int) -> Score:
+        """A score that is known and not estimated, such as a level of chance."""
+        return Score(self.task, self.dataset, "", metric, value, value, value, n, self.coverage)
+
     def mean(
         self, metric: str, values: Array, clusters: Array | None = None, variant: str = "", keep: bool = False
     ) -> Score:

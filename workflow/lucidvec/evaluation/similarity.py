@@ -5,14 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from lucidvec.compute.arrays import Array, unit_rows
+from lucidvec.compute.arrays import Array, top_indices, unit_rows
 from lucidvec.compute.progress import say
 from lucidvec.embedding import Embedding, load
-from lucidvec.evaluation.scores import Measure, Score, resample, write_scores
+from lucidvec.evaluation.scores import RESAMPLES, Measure, Score, resample, write_scores
 from lucidvec.io.tables import read_pairs
 from lucidvec.settings import Layout
 
 MIN_PAIRS = 3
+STRONGEST = 10  # the dimensions that `top10` leaves each word
 Pairs = list[tuple[str, str, float]]  # word, word and rating
 
 
@@ -48,12 +49,21 @@ def _centred_ranks(values: Array, weights: Array) -> Array:
     return ranks
 
 
-def _cosines(embedding: Embedding, pairs: Pairs) -> Array:
-    """The cosine of each pair of known words, shape (pairs,)."""
-    first = unit_rows(embedding.matrix[[embedding.find(word) for word, _, _ in pairs]])
-    second = unit_rows(embedding.matrix[[embedding.find(word) for _, word, _ in pairs]])
+def _cosines(embedding: Embedding, pairs: Pairs, strongest: int | None = None) -> Array:
+    """The cosine of each pair of known words, shape (pairs,); optionally from each word's `strongest` values alone."""
+    first = _unit_vectors(embedding, [word for word, _, _ in pairs], strongest)
+    second = _unit_vectors(embedding, [word for _, word, _ in pairs], strongest)
     cosines: Array = (first * second).sum(axis=1)
     return cosines
+
+
+def _unit_vectors(embedding: Embedding, words: list[str], strongest: int | None) -> Array:
+    vectors = unit_rows(embedding.matrix[[embedding.find(word) for word in words]])
+    if strongest is None:
+        return vectors
+    is_kept = np.zeros(vectors.shape, bool)
+    np.put_along_axis(is_kept, top_indices(np.abs(vectors), strongest), True, axis=1)
+    return unit_rows(vectors * is_kept)
 
 
 def score_similarity(embedding: Embedding, pairs: Pairs, dataset: str, base: Embedding | None = None) -> list[Score]:
@@ -79,6 +89,37 @@ def score_similarity(embedding: Embedding, pairs: Pairs, dataset: str, base: Emb
     if base:
         scores.append(score("spearman_base", base))
     return scores
+
+
+def score_kept(embedding: Embedding, datasets: list[Pairs], base: Embedding) -> list[Score]:
+    """Score the percentage of the base's word similarity that is `kept`, and that the `top10` dimensions keep alone.
+
+    Each is the mean correlation over the data sets, divided by the base's on the same pairs.
+    """
+    known = [[pair for pair in pairs if pair[0] in embedding and pair[1] in embedding] for pairs in datasets]
+    known = [pairs for pairs in known if len(pairs) >= MIN_PAIRS and len({rating for _, _, rating in pairs}) > 1]
+    count = sum(map(len, known))
+    measure = Measure("explanations", "", count / sum(map(len, datasets)))
+    of_base = _summed_correlations(base, known)
+    if not of_base[0] > 0:
+        return [measure.blank(metric, n=count) for metric in ("kept", "top10")]
+    scores = []
+    for metric, strongest in (("kept", None), ("top10", STRONGEST)):
+        with np.errstate(divide="ignore", invalid="ignore"):
+            shares = 100 * _summed_correlations(embedding, known, strongest) / of_base
+        scores.append(measure.estimate(metric, shares[0], shares[1:], count))
+    return [*scores, measure.exact("top10_chance", 0.0, count)]
+
+
+def _summed_correlations(embedding: Embedding, datasets: list[Pairs], strongest: int | None = None) -> Array:
+    """The sum of the data sets' correlations, on all pairs and then on each resample, shape (1 + resamples,)."""
+    total = np.zeros(1 + RESAMPLES)
+    for pairs in datasets:
+        ratings = np.array([rating for _, _, rating in pairs])
+        correlation = partial(spearman, _cosines(embedding, pairs, strongest), ratings)
+        each_pair_once = np.ones((1, len(pairs)))
+        total += np.nan_to_num(np.r_[correlation(each_pair_once), resample(correlation, len(pairs))])
+    return total
 
 
 def evaluate_similarity(
