@@ -323,6 +323,7 @@ def test_the_ways_to_list_synonyms(read, text):
         (OBO[: OBO.index("[Term]")], "empty of live terms"),
         (JSON[:-99], r"line \d+: this is not valid JSON"),
         ('{"graphs": [{"nodes": [7]}]}', "not obographs"),
+        ("// exported\n" + JSON, "line 1: this is not valid JSON"),
         ('{"a": 1}', "not obographs"),
         (OWL[:-99], "cut off"),
         (MESH_XML[:-30], "cut off"),
@@ -335,7 +336,7 @@ def test_the_ways_to_list_synonyms(read, text):
         ("Some prose\nand more\n", "is not OBO"),
         (" \n", "is empty"),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_a_bad_ontology_is_refused(read, text, message):
     with pytest.raises(UserError, match=message):
@@ -360,8 +361,11 @@ def test_a_bad_ontology_is_refused(read, text, message):
         ("mesh.MAX_TERMS", MESH_XML),
         ("mesh.MAX_TERMS", MESH_TABLE),
         ("mesh.MAX_ELEMENTS", MESH_XML),
+        ("mesh.MAX_SYNONYMS", MESH_XML),
+        ("owl.MAX_SYNONYMS", OWL),
+        ("table.MAX_TABLE_LINES", TABLE),
     ],
-    ids=range(15),
+    ids=range(18),
 )
 def test_limits(read, monkeypatch, limit, text):
     monkeypatch.setattr(f"lucidvec.terminology.{limit}", 1)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lucidvec.compute.progress import say
 from lucidvec.errors import UserError
 from lucidvec.terminology.ontology import SCOPES, Ontology, Term, compact_id
+from lucidvec.terminology.source import past_limit
 
 MAX_TERMS = 400_000
 MAX_SYNONYMS = 3_000_000
@@ -48,7 +49,7 @@ class Draft:
         term_id = compact_id(term_id.strip())
         if term_id not in self.entries:
             if len(self.entries) == MAX_TERMS:
-                raise UserError(f"{self.file} is past the limit of {MAX_TERMS:,} terms. Give a subset of it.")
+                raise past_limit(self.file, f"{MAX_TERMS:,} terms")
             self.entries[term_id] = Entry()
         return self.entries[term_id]
 
@@ -63,7 +64,7 @@ class Draft:
     def finish(self) -> Ontology:
         """Keep the live terms and the links among them, and check that those form no cycle."""
         if sum(len(entry.synonyms) for entry in self.entries.values()) > MAX_SYNONYMS:
-            raise UserError(f"{self.file} is past the limit of {MAX_SYNONYMS:,} synonyms. Give a subset of it.")
+            raise past_limit(self.file, f"{MAX_SYNONYMS:,} synonyms")
         live = {term_id for term_id, entry in self.entries.items() if not entry.is_obsolete}
         live.difference_update(_EVERYTHING)
         if not live:

@@ -13,7 +13,7 @@ from lucidvec.errors import UserError
 from lucidvec.io.markup import Element
 from lucidvec.io.tables.grid import read_rows
 from lucidvec.terminology.draft import MAX_SYNONYMS, MAX_TERMS, Draft, Synonym
-from lucidvec.terminology.source import Source
+from lucidvec.terminology.source import MAX_TABLE_LINES, Source, past_limit
 
 MAX_ELEMENTS = 16_000_000
 _XML_START = r"(?=<)[\s\S]*?<DescriptorRecordSet"
@@ -99,6 +99,7 @@ def _depth(descriptor: Descriptor) -> tuple[int, str]:
 def _descriptors(source: Source) -> list[Descriptor]:
     """Parse a file by its format."""
     source.check_count([b"</DescriptorRecord>", b"*NEWRECORD"], MAX_TERMS, "terms")
+    source.check_count([b"</Term>", b"ENTRY = "], MAX_SYNONYMS, "synonyms")
     found: Iterator[Descriptor]
     if re.match(_XML_START, source.start):
         found = (_from_xml(record, source) for record in source.records("DescriptorRecordSet", MAX_ELEMENTS))
@@ -108,7 +109,7 @@ def _descriptors(source: Source) -> list[Descriptor]:
         found = _from_table(source)
     descriptors = list(islice(found, MAX_TERMS + 1))
     if len(descriptors) > MAX_TERMS:
-        raise UserError(f"{source.name} is past the limit of {MAX_TERMS:,} terms. Give a subset of it.")
+        raise past_limit(source.name, f"{MAX_TERMS:,} terms")
     if not descriptors:
         raise UserError(f"{source.name} is empty of descriptors. Give MeSH's descriptor file.")
     return descriptors
@@ -116,6 +117,7 @@ def _descriptors(source: Source) -> list[Descriptor]:
 
 def _from_table(source: Source) -> Iterator[Descriptor]:
     """The descriptors of a table, from the first row that starts with an id."""
+    source.check_count([b"\n"], MAX_TABLE_LINES, "lines")
     source.check_count([b"|"], MAX_SYNONYMS, "synonyms")
     rows = read_rows(io.BytesIO(source.data), source.name, None, 4)
     first = next((at for at, row in enumerate(rows) if _LIKE_AN_ID.fullmatch(row.cells[0])), 0)

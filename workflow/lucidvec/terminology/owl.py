@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from lucidvec.compute.progress import say
 from lucidvec.io.markup import Element
-from lucidvec.terminology.draft import MAX_TERMS, Draft, Synonym
+from lucidvec.terminology.draft import MAX_SYNONYMS, MAX_TERMS, Draft, Synonym
 from lucidvec.terminology.ontology import compact_id
 from lucidvec.terminology.properties import SYNONYM_SCOPES, annotate, local_name, release_of, settle_unlabelled
 from lucidvec.terminology.source import Source
@@ -27,6 +27,7 @@ class _Declared:
 def read_owl(source: Source) -> Draft:
     """Read the named classes of a file, or its relations if it has no classes."""
     source.check_count([b"Class rdf:about="], MAX_TERMS, "terms")
+    source.check_matches(rb"</[\w:]*Synonym>", MAX_SYNONYMS, "synonyms")
     draft = Draft(source.name)
     declared = _Declared()
     for record in source.records("RDF", MAX_ELEMENTS):

@@ -14,6 +14,8 @@ from lucidvec.terminology.owl import read_owl
 from lucidvec.terminology.source import Source
 from lucidvec.terminology.table import read_term_table
 
+# Found below stray text too, so that the fault is reported as one of JSON and not of a table.
+_GRAPHS_KEY = re.compile(r'^[ \t{]*"graphs"\s*:', re.MULTILINE)
 _OTHER_OWL_SYNTAXES = {
     "Turtle": r"@prefix\s|@base\s|(?i:prefix)\s+[\w-]*:\s*<|<https?://\S*>\s",
     "functional": r"Prefix\s*\(|Ontology\s*\(",
@@ -59,6 +61,8 @@ def _reader(source: Source) -> Callable[[Source], Draft]:
             f"{source.name} is XML or a web page, but neither OWL (RDF/XML) nor MeSH's descriptor file. "
             "Download the ontology's release itself."
         )
-    if start.startswith("{"):
+    if start.startswith("{") or _GRAPHS_KEY.search(start):
         return read_obographs
-    return read_obo if re.search(OBO_START, start) else read_term_table
+    if re.search(OBO_START, start):
+        return read_obo
+    return read_term_table

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,16 @@ from lucidvec.io.files import only_file
 MAX_XML_BYTES = 512 * 2**20
 MAX_TEXT_BYTES = 256 * 2**20
 MAX_LINES = 4_000_000
+MAX_TABLE_LINES = 1_000_000
 MAX_RECORD_BYTES = 8 * 2**20  # as a tree, a record takes up to 60 times its size
 _START_BYTES = 2**18
 _CHUNK_BYTES = 2**16
 _LEADING_BLANKS = re.compile(rb"(?:\xef\xbb\xbf)?\s*")  # with any byte-order mark
+
+
+def past_limit(name: str, limit: str) -> UserError:
+    """The error for a file that has too much of something."""
+    return UserError(f"{name} is past the limit of {limit}. Give a subset of it.")
 
 
 @dataclass
@@ -52,12 +59,18 @@ class Source:
     def check_size(self, limit: int) -> None:
         """Refuse a file of more than `limit` bytes."""
         if len(self.data) > limit:
-            raise UserError(f"{self.name} is past the limit of {limit >> 20} MB unpacked. Give a subset of it.")
+            raise past_limit(self.name, f"{limit >> 20} MB unpacked")
 
     def check_count(self, marks: list[bytes], limit: int, what: str) -> None:
         """Refuse too many lines, elements or values by counting their marks, which is far quicker than parsing."""
         if sum(map(self.data.count, marks)) > limit:
-            raise UserError(f"{self.name} is past the limit of {limit:,} {what}. Give a subset of it.")
+            raise past_limit(self.name, f"{limit:,} {what}")
+
+    def check_matches(self, pattern: bytes, limit: int, what: str) -> None:
+        """Like `check_count`, for marks that only a regular expression can describe."""
+        beyond_limit = islice(re.finditer(pattern, self.data), limit, None)
+        if any(beyond_limit):
+            raise past_limit(self.name, f"{limit:,} {what}")
 
     def text(self) -> str:
         """The whole file, decoded."""

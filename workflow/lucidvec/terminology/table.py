@@ -9,7 +9,7 @@ from lucidvec.io.tables.columns import Roles, Table, header_key, read_table
 from lucidvec.settings import Layout
 from lucidvec.terminology.draft import MAX_SYNONYMS, Draft, Entry, Synonym
 from lucidvec.terminology.ontology import SCOPES
-from lucidvec.terminology.source import Source
+from lucidvec.terminology.source import MAX_TABLE_LINES, Source
 
 _ROLES: Roles = {
     "id": ("id", "term id", "class id", "concept id", "hpo id", "identifier", "curie", "code", "cui"),
@@ -30,6 +30,7 @@ _LIKE_AN_ID = re.compile(r"[^\s\d]*\d\S*")
 
 def read_term_table(source: Source) -> Draft:
     """Read a table of terms. Rows with the same id add up, so a table may also give one synonym a row."""
+    source.check_count([b"\n"], MAX_TABLE_LINES, "lines")
     source.check_count([b"|", b";"], MAX_SYNONYMS, "synonyms")
     table = read_table(io.BytesIO(source.data), source.name, Layout(), _ROLES, partial(_guess, source.name))
     id_column, name_column = table.positions
