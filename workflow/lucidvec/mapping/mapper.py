@@ -16,6 +16,7 @@ from lucidvec.mapping.ranking import rank
 from lucidvec.mapping.retriever import SHORTLIST, Candidates
 from lucidvec.phenotypes.similarity.matcher import Phrases
 from lucidvec.phenotypes.similarity.normalise import standard
+from lucidvec.terminology.ontology import Term
 
 MAX_PHRASE_CHARACTERS = 2000
 BLOCK_PHRASES = 1000  # a word is compared with the ontology's once per block
@@ -165,7 +166,7 @@ class Mapper:
     def _scope(self, label: int) -> str:
         """The scope of the label at a position."""
         retriever = self._index.retriever
-        term = self._index.ontology.terms[retriever.label_terms[label]]
+        term: Term = self._index.ontology.terms[retriever.label_terms.item(label)]
         return term.scope(retriever.labels[label])
 
     def _match(self, choice: _Choice, phrases: Phrases, row: int, similarity: Array) -> Match:

@@ -5,7 +5,8 @@ import re
 from functools import partial
 
 from lucidvec.errors import UserError
-from lucidvec.io.tables.columns import Roles, Table, header_key, read_table
+from lucidvec.io.tables.columns import Roles, Table, read_table
+from lucidvec.io.tables.header import header_key
 from lucidvec.settings import Layout
 from lucidvec.terminology.draft import MAX_SYNONYMS, Draft, Entry, Synonym
 from lucidvec.terminology.ontology import SCOPES
