@@ -71,7 +71,7 @@ rule report:
         rules.all.input,
 
 
-plan.complete(PUBLISHED)
+plan.complete(PUBLISHED)  # works out every job's version, and reports a mistake before any job starts
 
 
 onstart:

@@ -21,5 +21,5 @@ dependencies:
       - matplotlib==3.11.2
       - numba==0.68.1
       - pandas==3.1.2
-      - pronto==2.7.4
+      - fastobo==0.14.2
       - scikit-learn==1.9.1

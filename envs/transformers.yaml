@@ -19,6 +19,6 @@ dependencies:
       - tenacity==9.2.1
       - lxml==6.2.1
       - numba==0.68.1
-      - pronto==2.7.4
+      - fastobo==0.14.2
       - scikit-learn==1.9.1
       - sentence-transformers==6.3.0

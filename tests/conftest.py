@@ -42,7 +42,9 @@ def finished(tmp_path_factory, worker_id):
     folder = shared / "Ann's folder"
     with FileLock(shared / "finished.lock"):
         if not (folder / "printed.txt").exists():
-            tiny.write(folder, deterministic=True, report=tiny.CONFIG["report"] | {"title": "Notes {draft}"})
+            sparse = tiny.CONFIG["sparse"] | {"methods": tiny.CONFIG["sparse"]["methods"] | {"lucid": {}}}
+            report = tiny.CONFIG["report"] | {"title": "Notes {draft}"}
+            tiny.write(folder, deterministic=True, sparse=sparse, report=report)
             (folder / "printed.txt").write_text(launch(folder, "run"))
     return folder
 

@@ -39,6 +39,12 @@ def test_each_rule_watches_the_code_that_it_runs():
         assert tuple(watched.rsplit(".", 1)) in _definitions_of(watched)
 
 
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, such as Debian 12's, matches those wrongly."""
+    for path in PACKAGE.rglob("*.py"):
+        assert not re.search(r"\)[*+?}]\+|\(\?>", path.read_text()), path
+
+
 def test_conda_environments_pin_the_versions_of_the_local_one():
     pins = set((ROOT / "constraints.txt").read_text().split())
     for path in (ROOT / "envs").glob("*.yaml"):

@@ -13,11 +13,10 @@ import numpy as np
 import pytest
 
 import tiny
-from conftest import ROOT, launch
+from conftest import ROOT, rows_of
 from lucidvec import Embedding, save
 from lucidvec.io.tables import write_table
-from lucidvec.pipeline.config import load_config
-from lucidvec.plan.experiment import Experiment
+from workflows import copy_of, copy_of_install, jobs_in, launch, planned, work_of
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # A full run takes minutes and a network, so the examples' runs are dry ones.
@@ -30,14 +29,8 @@ def examples(language):
 
 
 @pytest.fixture(scope="module")
-def prepared(tmp_path_factory, topical):
-    folder = tiny.write(
-        tmp_path_factory.mktemp("docs"),
-        dense={"models": {"skipgram": {"dims": 16, "sample": 0}}},
-        sparse={"dims": 24, "methods": {"lucid": {}}},
-        **dict.fromkeys(("categories", "similarity", "classification", "phenotypes"), False),
-    )
-    launch(folder, "run")
+def prepared(tmp_path_factory, finished, topical):
+    folder = copy_of(finished, tmp_path_factory.mktemp("docs"))
     (folder / "config.yaml").unlink()
     (folder / "notes").mkdir()
     (folder / "notes/first.txt").write_text(tiny.prose(500))
@@ -73,20 +66,39 @@ def test_commands_succeed(folder, blocks):
 
 @examples("python")
 def test_python_runs(folder, blocks):
-    names = {}
-    exec("".join(blocks), names)
-    if "fit" in names:  # the example of a method
-        codes, _ = names["fit"](np.eye(3), names["Settings"](dims=50), names["Context"]())
-        assert codes.shape == (3, 50) and 0.5 < (codes == 0).mean() < 1
-    else:
-        assert names["codes"].any()
+    names = {"printed": []}
+    exec("".join(blocks), names | {"print": names["printed"].append})
+    assert names["printed"]
 
 
 @examples("yaml")
 def test_configs_are_valid_and_plan_work(folder, tmp_path, blocks):
     for block in blocks:
         (tmp_path / "example.yaml").write_text(block)
-        assert Experiment(load_config([tmp_path / "example.yaml"], {})).paths
+        assert work_of(planned(tmp_path / "example.yaml"))
+
+
+def test_a_method_a_system_an_evaluation_and_a_users_rule_are_added_as_the_manual_says(finished, tmp_path):
+    package, environment = copy_of_install(tmp_path)
+    page = (ROOT / "docs/architecture.md").read_text()
+    for file, code in re.findall(r'(?ms)^```python title="(.*?)"\n(.*?)^```', page):
+        (package / file).write_text(code)
+    for name, file, line in re.findall(r"\| `(\w+)` in `(.*?)` \| `(.*)` \|", page):
+        registry = (package / file).read_text()
+        (package / file).write_text(re.sub(rf"(?m)^{name}\b.* = [\[{{]", rf"\g<0>{line}", registry))
+    folder = copy_of(finished, tmp_path)
+    launch(folder, "init")
+    with (folder / "Snakefile").open("a") as snakefile:
+        snakefile.write(re.search(r"(?ms)^```snakemake(\n.*?)^```", (ROOT / "docs/workflow.md").read_text())[1])
+
+    added = ["sparse.methods.rectified={}", "phenotypes.methods=[last_word]", "classification=false"]
+    printed = launch(folder, "run", "all", "analysis/asthma.md", "--config", *added, env=environment)
+    assert "train_dense" not in jobs_in(printed)
+    breadth = {row["embedding"]: row["words"] for row in rows_of((folder / "results/tables/breadth.tsv").read_text())}
+    assert breadth["skipgram"].startswith("152.0") and float(breadth["rectified-skipgram"].split()[0]) < 76
+    assert "Words per dimension" in (folder / "results/report/index.html").read_text()
+    assert "last_word" in (folder / "results/tables/synonym.md").read_text()
+    assert re.search("(?s)rectified-skipgram.*nearest to asthma", (folder / "analysis/asthma.md").read_text())
 
 
 def test_the_configuration_page_is_current():

@@ -13,8 +13,9 @@ from sklearn.pipeline import make_pipeline
 
 import lucidvec
 import tiny
-from conftest import launch
 from lucidvec import Embedding, UserError, load, save
+from lucidvec.embedding.store import FORMAT_VERSION
+from workflows import launch
 
 
 @pytest.mark.parametrize("kind", ["text", "binary"])
@@ -42,12 +43,20 @@ def test_format_1_still_opens(kind):
     assert embedding.weights["bias"].tolist() == [1, 2]
 
 
+def test_format_2_still_opens_with_its_base():
+    """This folder was written by the release that brought the format. Never regenerate it."""
+    embedding = load(Path(__file__).parent / "stored/format-2/sparse")
+    assert embedding.words == ["il-6", "été", "null"] and embedding.base.words == [*embedding.words, "rare"]
+    assert embedding.vector("IL-6").tolist() == [3, 0, 4] and embedding.base.vector("rare").tolist() == [6, 7]
+    assert embedding.base.tokeniser == "hyphenated" and embedding.weights["bias"].tolist() == [1, 2]
+
+
 def test_a_later_format_and_a_damaged_folder_are_refused(topical, tmp_path):
     save(topical, folder := tmp_path / "e")
     (folder / "words.txt").write_text("one\n")
     with pytest.raises(UserError, match="damaged"):
         load(folder)
-    (folder / "embedding.json").write_text(json.dumps({"format_version": 2}))
+    (folder / "embedding.json").write_text(json.dumps({"format_version": FORMAT_VERSION + 1}))
     with pytest.raises(UserError, match="later lucidvec"):
         load(folder)
 

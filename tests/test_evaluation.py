@@ -73,7 +73,8 @@ def test_repeated_texts_with_random_labels_score_at_chance(cli, vectors, file):
     rows = [(text, rng.integers(2)) for text in tiny.sentences(200)]
     copies = [(spelt, label) for text, label in rows for spelt in (text, text.upper(), f"{text}!")]
     scores = values(cli("score", vectors, "--texts", file("t.tsv", tiny.tsv([("text", "label"), *copies]))))
-    assert len(scores) == 9 and all(38 < value < 62 for value in scores.values())
+    accuracies = [value for (_, metric), value in scores.items() if metric.startswith("accuracy")]
+    assert len(accuracies) == 9 and all(38 < value < 62 for value in accuracies)
 
 
 def test_topics_are_classified_and_a_small_class_is_refused(cli, vectors, file):
@@ -163,7 +164,7 @@ def test_umls_categories_from_a_folder_or_a_zip(cli, vectors, file, tmp_path):
     ("content", "expected"),
     [
         (
-            "D000001\tLung Diseases\t\tC08\nD000002\tAsthma\tWheeze|Asthma, Bronchial\tC08.127\n",
+            f"D000001\tLung Diseases\t{'A long, (6S*) name; ' * 20}\tC08\t\nD000002\tAsthma\tWheeze|Asthma, Bronchial\tC08.127\n",
             {"Lung Diseases (C08)": ["asthma", "wheeze"]},
         ),
         (

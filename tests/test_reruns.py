@@ -1,18 +1,16 @@
 """What a change reruns: all that depends on it, and nothing else."""
 
 import os
-import shutil
 
 import pytest
 
-from conftest import ROOT
 from lucidvec import UserError
 from lucidvec.pipeline import digests, step
-from workflows import changed, copy_of, dotted, jobs_in, launch, pending, snakemake
+from workflows import changed, copy_of, copy_of_install, dotted, jobs_in, launch, pending, snakemake
 
 REPORT = {"write_report", "record_run"}
 PRESENTATION = REPORT | {"tables"}
-SCORES = {"score_similarity", "score_interpretability", "score_dimensions", "score_classification"}
+SCORES = {"evaluate", "score_similarity", "score_interpretability", "score_dimensions", "score_classification"}
 AFTER_ANY_EMBEDDING = SCORES | PRESENTATION | {"publish", "intrusion_sheets"}
 PHENOTYPE_SCORES = {"phenotype_vectors", "score_blend"}
 AFTER_SKIPGRAM = AFTER_ANY_EMBEDDING | PHENOTYPE_SCORES | {"categories", "fit_sparse", "select_sparse"}
@@ -112,18 +110,14 @@ def test_an_input_that_changes_during_its_job_leaves_no_result(vectors, monkeypa
 
 
 def test_changed_code_reruns_its_stage_and_changed_prose_or_a_moved_install_nothing(finished, tmp_path):
-    for name in ("workflow", "envs", "resources"):
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("downloads", "*.nb?"))
-    for name in ("Snakefile", "config.yaml"):
-        shutil.copy(ROOT / name, tmp_path)
+    package, environment = copy_of_install(tmp_path)
 
     def edit(module, old, new):
-        file = tmp_path / "workflow/lucidvec" / module
+        file = package / module
         assert old in file.read_text()
         file.write_text(file.read_text().replace(old, new))
 
     def jobs():
-        environment = os.environ | {"PYTHONPATH": str(tmp_path / "workflow")}
         return jobs_in(launch(finished, "run", "--dry-run", env=environment))
 
     edit("io/files.py", "does not exist. Check the path.", "is not there.")

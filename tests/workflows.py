@@ -75,6 +75,16 @@ def copy_of(folder, into):
     return Path(shutil.copytree(folder, into / "copy", symlinks=True))
 
 
+def copy_of_install(into):
+    """A copy of lucidvec to edit: its package's folder, and the environment in which it is the one that runs."""
+    home = Path(WORKFLOW).parent
+    for name in ("workflow", "envs", "resources"):
+        shutil.copytree(home / name, into / name, ignore=shutil.ignore_patterns("downloads"))
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(home / name, into)
+    return into / "workflow/lucidvec", os.environ | {"PYTHONPATH": str(into / "workflow")}
+
+
 def planned(*config_files, **assignments):
     """The `Plan` of the working folder, from reading the Snakefile in this process."""
     from snakemake.api import SnakemakeApi

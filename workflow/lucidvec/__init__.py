@@ -8,12 +8,13 @@ from lucidvec.version import VERSION as __version__
 if TYPE_CHECKING:
     from lucidvec.embedding import Embedding, UnknownWordError, load, save
     from lucidvec.errors import UserError
+    from lucidvec.query.documents import explain_decision, explain_document
     from lucidvec.query.estimators import SparseCoder, TextVectorizer
     from lucidvec.sparse.fit import encode
 
 __all__ = [
-    "Embedding", "SparseCoder", "TextVectorizer", "UnknownWordError", "UserError", "__version__", "encode", "load",
-    "save",
+    "Embedding", "SparseCoder", "TextVectorizer", "UnknownWordError", "UserError", "__version__", "encode",
+    "explain_decision", "explain_document", "load", "save",
 ]  # fmt: skip
 
 # Imported on first use: a job's environment holds only its own stage's dependencies.
@@ -22,6 +23,8 @@ _HOMES = {
     "TextVectorizer": "query.estimators",
     "UserError": "errors",
     "encode": "sparse.fit",
+    "explain_decision": "query.documents",
+    "explain_document": "query.documents",
 }
 
 

@@ -1,15 +1,18 @@
 # How to read a rule:
 #
-#   made_by("encode")             the output of that rule, with this job's wildcards unless others are given
+#   made_by("encode")               the output of that rule, with this job's wildcards unless others are given
 #   setting("dense.models.{base}")  that part of the config; `*` stands for each entry of a list
-#   source_at("KEY")              the download, or the user's own file, that the config names at that key
-#   code_of("dense.train...")     a checksum of the code that the function can reach
+#   source_at("KEY")                the download, or the user's own file, that the config names at that key
+#   code_of("dense.train...")       a checksum of the code that the function can reach
+#   growing(2000), by_size(...)     memory in MB or time in minutes, which doubles with each retry
+#   environment("text")             a file of envs/, for `--sdm conda`
 #
-# Any other name in `input` or `params` is a function of the wildcards, in functions/.
+# Names in capitals are constants. Any other name in `input` or `params` is a function of the wildcards, in functions/.
 #
-# A job's `{version}` is a fingerprint of its rule's `input` and `params`, and of nothing else. So a job reruns
-# exactly when one of those changes, and the work of earlier settings is kept beside the new.
-# Priorities put the longest chain of jobs first.
+# A job's `{version}`, such as 0bbf4aec16d4, is a fingerprint of its rule's `input` and `params`. When one of those
+# changes the job gets a new path, so it runs, and the work of earlier settings is kept beside the new. Threads,
+# resources and environments are no part of a version. Snakemake's own triggers apply on top, and alone decide for
+# the results with fixed paths in report.smk. Priorities put the longest chain of jobs first.
 
 from lucidvec.pipeline.lookup import as_argument
 from lucidvec.pipeline.paths import VERSION
@@ -30,7 +33,7 @@ EMBEDDINGS = EXPERIMENT.embeddings  # by name: its dense `base`, and its sparse 
 DENSE = list(CONFIG.dense.models)
 SPARSE = [name for name in EMBEDDINGS if name not in DENSE]
 CATEGORY_SETS = sorted(CONFIG.categories.sets)
-BUDGET_MB = CONFIG.corpus.memory_mb  # changes no result, so it is a resource and not a parameter
+BUDGET_MB = CONFIG.corpus.memory_mb  # changes no work, so it is a resource and not a parameter
 
 
 wildcard_constraints:

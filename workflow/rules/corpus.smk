@@ -4,7 +4,7 @@ EXTRACT = "extract/{corpus}/{source}/shard-{shard}/{version}"
 rule extract:
     """Turn one shard of one source into tokenised sentences."""
     input:
-        source=lambda wildcards: text_shard(wildcards).path,
+        source=lambda wildcards: text_shard(wildcards).path,  # corpus.corpora.{corpus}.sources
     output:
         directory(f"results/work/{EXTRACT}"),
     log:
@@ -39,7 +39,7 @@ COUNT_PAIRS = "count_pairs/{corpus}/shard-{shard}/{version}"
 rule count_pairs:
     """Count neighbouring words in one shard."""
     input:
-        extracts=extracts,
+        extracts=extracts,  # every output of `extract` for the corpus
     output:
         f"results/work/{COUNT_PAIRS}",
     log:
@@ -96,7 +96,7 @@ SHUFFLE = "shuffle/{corpus}/shard-{shard}/{version}"
 rule shuffle:
     """Shuffle one shard of a corpus, and count its words."""
     input:
-        extracts=extracts,
+        extracts=extracts,  # every output of `extract` for the corpus
         collocations=collocations_if_asked,
     output:
         directory(f"results/work/{SHUFFLE}"),

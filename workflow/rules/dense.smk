@@ -4,8 +4,8 @@ TRAIN = "train_dense/{base}/seed-{seed}/{version}"
 rule train_dense:
     """Train Skip-gram or GloVe. The checkpoint lies outside the output, which Snakemake wipes."""
     input:
-        vocabulary=model_vocabulary,
-        data=training_data,
+        vocabulary=model_vocabulary,  # of the model's `corpus` and `min_count`
+        data=training_data,  # of `shuffle`, `encode`, `merge_cooccurrences` or `glove_python`, by backend
     output:
         directory(f"results/work/{TRAIN}"),
     log:
@@ -22,7 +22,7 @@ rule train_dense:
     params:
         settings=setting("dense.models.{base}", without=["corpus"]),
         seed="{seed}",
-        tokeniser=model_tokeniser,
+        tokeniser=model_tokeniser,  # that of its corpus
         collocations=model_has_collocations,
         deterministic=setting("deterministic"),
         code=code_of("dense.train.train_model", backend_module),
@@ -39,7 +39,7 @@ GLOVE_PYTHON = "glove_python/{base}/seed-{seed}/{version}"
 rule glove_python:
     """Count and train with glove-python, in a script of its own for Python 3.8."""
     input:
-        vocabulary=model_vocabulary,
+        vocabulary=model_vocabulary,  # of the model's `corpus` and `min_count`
         shards=model_text,
     output:
         f"results/work/{GLOVE_PYTHON}",
@@ -96,7 +96,7 @@ RETROFIT = "retrofit/{base}/seed-{seed}/{version}"
 rule retrofit:
     """Pull a model's vectors towards their synonyms."""
     input:
-        base=embedding_to_retrofit,
+        base=embedding_to_retrofit,  # dense.models.{base}.base
         source=source_at("dense.models.{base}.source"),
     output:
         directory(f"results/work/{RETROFIT}"),

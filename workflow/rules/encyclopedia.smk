@@ -6,8 +6,8 @@ INDEX = "index_encyclopedia/{tokeniser}/shard-{shard}/{version}"
 rule index_encyclopedia:
     """Count the words and links of one shard of the encyclopedia's pages."""
     input:
-        sources=lambda wildcards: encyclopedia_shard(wildcards).paths,
-        mesh=encyclopedia_mesh,
+        sources=lambda wildcards: encyclopedia_shard(wildcards).paths,  # phenotypes.encyclopedia.sources
+        mesh=encyclopedia_mesh,  # phenotypes.encyclopedia.mesh
     output:
         f"results/work/{INDEX}",
     log:
@@ -81,7 +81,7 @@ rule representative_words:
         runtime=growing(600),
     params:
         words=setting("phenotypes.representative_words"),
-        babelfy=babelfy_if_chosen,
+        babelfy=babelfy_if_chosen,  # phenotypes.linker and phenotypes.babelfy
         code=code_of("phenotypes.encyclopedia.represent.represent_phrases"),
     shell:
         "python -m lucidvec.pipeline.step phenotypes.encyclopedia.represent.represent_phrases"

@@ -1,4 +1,5 @@
 # `phenotypes.bases`, `blend_bases` and `methods` choose which `{embedding}` goes with which `{system}`.
+# A sparse embedding is used only if `bases` names it; by default they are the dense ones.
 
 ONTOLOGY = "read_ontology/{ontology}/{version}"
 
@@ -32,9 +33,9 @@ TERMS = "phenotype_vectors/{ontology}/{embedding}/{system}/seed-{seed}/{version}
 rule phenotype_vectors:
     """Build vectors for an ontology's terms, and score them."""
     input:
-        embedding=embedding,
+        embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
         ontology=made_by("read_ontology"),
-        representatives=representatives,
+        representatives=representatives,  # of `representative_words`, if phenotypes.methods has second_order
     output:
         directory(f"results/work/{TERMS}"),
     log:
@@ -50,7 +51,7 @@ rule phenotype_vectors:
     params:
         name="{ontology}",
         system="{system}",
-        decay=decay,
+        decay=decay,  # phenotypes.decay, likewise; the system `mean` reads neither
         code=code_of("evaluation.phenotypes.evaluate_vectors", system_module),
     shell:
         "python -m lucidvec.pipeline.step evaluation.phenotypes.evaluate_vectors"
@@ -65,9 +66,9 @@ BLEND = "score_blend/{ontology}/{embedding}/{system}/seed-{seed}/{version}"
 rule score_blend:
     """Score a phrase system that makes no vectors, such as the blend of alignment and spelling."""
     input:
-        embedding=embedding,
+        embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
         ontology=made_by("read_ontology"),
-        representatives=representatives,
+        representatives=representatives,  # of `representative_words`, if phenotypes.methods has second_order
     output:
         f"results/work/{BLEND}",
     log:
@@ -84,7 +85,7 @@ rule score_blend:
     params:
         name="{ontology}",
         system="{system}",
-        decay=decay,
+        decay=decay,  # phenotypes.decay, likewise; the system `mean` reads neither
         seed="{seed}",
         code=code_of("evaluation.phenotypes.evaluate_comparison", system_module),
     shell:

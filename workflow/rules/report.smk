@@ -76,7 +76,7 @@ rule tables:
         mem_mb=growing(3000),
         runtime=growing(60),
     params:
-        manifest=work_by_name,
+        manifest=work_by_name,  # the inputs, with their names and sparse.words
         showcase=setting("report", without=["title", "heat_map"]),
         published=plan.checksum_of("resources/published.tsv"),
         code=code_of("report.tables.write_tables"),
@@ -107,8 +107,8 @@ rule write_report:
         mem_mb=growing(4000),
         runtime=growing(60),
     params:
-        manifest=work_by_name,
-        run=whole_run,
+        manifest=work_by_name,  # the inputs, with their names and sparse.words
+        run=whole_run,  # so any change to the config outside `sources` reruns this
         settings=setting("report"),
         code=code_of("report.page.write_report"),
     shell:
@@ -136,7 +136,7 @@ rule record_run:
         mem_mb=growing(3000),
         runtime=growing(60),
     params:
-        run=whole_run,
+        run=whole_run,  # so any change to the config outside `sources` reruns this
         code=code_of("report.record.record_run"),
     shell:
         "python -m lucidvec.pipeline.step report.record.record_run"

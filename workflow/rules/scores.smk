@@ -4,7 +4,7 @@ SIMILARITY = "score_similarity/{embedding}/seed-{seed}/{version}"
 rule score_similarity:
     """Correlate cosines with people's ratings of word pairs."""
     input:
-        embedding=embedding,
+        embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
         base=base_if_sparse,
         sources=source_at("similarity.datasets.*.source"),
     output:
@@ -35,9 +35,9 @@ INTERPRETABILITY = "score_interpretability/{embedding}/seed-{seed}/{version}"
 rule score_interpretability:
     """Score how well dimensions gather the words of categories."""
     input:
-        embedding=embedding,
+        embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
         base=base_if_sparse,
-        categories=embedding_categories,
+        categories=embedding_categories,  # every output of `categories` for its base
     output:
         f"results/work/{INTERPRETABILITY}",
     log:
@@ -67,11 +67,12 @@ EVALUATE = "evaluate/{evaluation}/{embedding}/seed-{seed}/{version}"
 
 
 rule evaluate:
-    """Score an embedding by one evaluation of the registry."""
+    """Score an embedding by one evaluation of the registry, such as `explanations`, which needs `base` and `judge`."""
     input:
-        embedding=embedding,
+        embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
         base=if_needed("base", base_if_sparse),
-        refits=if_needed("refits", refits),
+        judge=if_needed("judge", judge),  # another dense model, if there is one
+        refits=if_needed("refits", refits),  # as many as sparse.refits
         categories=if_needed("categories", embedding_categories),
     output:
         f"results/work/{EVALUATE}",
@@ -93,7 +94,8 @@ rule evaluate:
         code=code_of("evaluation.registered.evaluate", evaluation_module),
     shell:
         "python -m lucidvec.pipeline.step evaluation.registered.evaluate"
-        " --embedding {input.embedding:q} --base {input.base:q} --refits {input.refits:q}"
+        " --embedding {input.embedding:q} --base {input.base:q} --judge {input.judge:q}"
+        " --refits {input.refits:q}"
         " --categories {input.categories:q} --evaluation {params.evaluation:q} --names {params.names:q}"
         " --words {params.words:q} --seed {params.seed:q} --out {output:q} 2> {log:q}"
 
@@ -101,7 +103,8 @@ rule evaluate:
 DIMENSIONS = "score_dimensions/{evaluation}/{embedding}/seed-{seed}/{version}"
 
 
-# The evaluation `dimensions` (zeros, duplicates, word intrusion, stability), under the name that profiles know.
+# The evaluation `dimensions`: zeros, duplicates, word intrusion and stability. It needs `base` and `refits`.
+# It has a rule of its own because users' profiles set its resources by this name.
 use rule evaluate as score_dimensions with:
     output:
         f"results/work/{DIMENSIONS}",
@@ -144,8 +147,8 @@ CLASSIFICATION = "score_classification/{dataset}/{embedding}/seed-{seed}/{versio
 rule score_classification:
     """Cross-validate the classifiers on one set of labelled texts."""
     input:
-        embedding=embedding,
-        sources=labelled_texts,
+        embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
+        sources=labelled_texts,  # classification.datasets.{dataset}, through `label_abstracts` if it has `mesh`
     output:
         f"results/work/{CLASSIFICATION}",
     log:

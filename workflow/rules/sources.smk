@@ -1,5 +1,5 @@
 # Downloads run where Snakemake does, since compute nodes may be offline. No change of code repeats them.
-# The other keys of `sources` say how to fetch and never what, so they reach jobs by the environment and rerun nothing.
+# Keys of `sources` other than `declared`, such as `attempts`, say how to fetch and never what. They rerun nothing.
 
 FILE = "download_file/{source}/{version}"
 

@@ -35,7 +35,7 @@ rule fit_sparse:
     """Fit one grid point of one sparse method on one dense base. Fits are short and many, so get one thread."""
     input:
         base=dense_embedding,
-        categories=training_categories,
+        categories=training_categories,  # for a supervised method only
     output:
         directory(f"results/work/{FIT}"),
     log:
@@ -50,8 +50,8 @@ rule fit_sparse:
         runtime=growing(fit_minutes),
         gpu=0,
     params:
-        algorithm=algorithm,
-        settings=grid_point,
+        algorithm=algorithm,  # sparse.methods.{method}.method
+        settings=grid_point,  # sparse.dims and sparse.methods.{method}, at a {point} such as lambda=0.05
         words=setting("sparse.words"),
         seed="{seed}",
         deterministic=setting("deterministic"),
@@ -86,7 +86,7 @@ rule select_sparse:
     input:
         fits=made_by("fit_sparse", point=every_point),
         base=dense_embedding,
-        categories=base_categories,
+        categories=base_categories,  # every output of `categories` for the base
     output:
         directory(f"results/work/{SELECT}"),
     log:
@@ -100,7 +100,7 @@ rule select_sparse:
         mem_mb=growing(2000),
         runtime=growing(60),
     params:
-        points=grid_values,
+        points=grid_values,  # sparse.methods.{method}.grid
         settings=setting("sparse.selection"),
         seed="{seed}",
         code=code_of("sparse.select.select_fit"),

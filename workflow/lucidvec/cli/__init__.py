@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from lucidvec.cli import reading, stages, workflow
+from lucidvec.cli import asking, converting, scoring, stages, workflow
 from lucidvec.errors import explained
 from lucidvec.version import VERSION
 
@@ -17,11 +17,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (workflow, stages, reading):
+for commands in (workflow, stages, scoring, asking, converting):
     app.add_typer(commands.app)
 
 
 def main() -> None:
+    """Run the command that the arguments name."""
     if sys.argv[1:] == ["--version"]:
         print(VERSION)
         return

@@ -6,21 +6,33 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
+from pydantic import Field
 
 from lucidvec.compute import threads
 from lucidvec.errors import UserError, suggest
 from lucidvec.io.ownership import output
-from lucidvec.settings import Settings, parse_assignments, validate
+from lucidvec.settings import Seed, Settings, parse_assignments, validate
 
 Vectors = Annotated[Path, typer.Argument(help="A stored embedding, or a word2vec, GloVe or fastText .vec file.")]
 Out = Annotated[Path, typer.Option(help="x.bin and x.txt are word2vec formats; any other name is a stored embedding.")]
 Set = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting, as in the config.")]
 Threads = Annotated[int | None, typer.Option("--threads", min=1, help="By default, all cores.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that lucidvec did not write, but never an input.")]
+Top = Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")]
+Files = list[Path] | None
 Model = TypeVar("Model", bound=Settings)
 
 
+class Seeded(Settings):
+    seed: Seed = 1
+
+
+class Frequent(Settings):
+    words: int | None = Field(None, ge=2)
+
+
 def use_threads(asked: int | None) -> int:
+    """Hold the numeric libraries to the threads asked for, or to all cores, and return their number."""
     count = asked or threads.available()
     threads.limit(count)
     return count

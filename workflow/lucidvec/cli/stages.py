@@ -5,42 +5,34 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from pydantic import Field
 
 from lucidvec.cli.options import (
     Assignments,
     Force,
+    Frequent,
     Out,
+    Seeded,
     Set,
     Threads,
-    Vectors,
     embedding_output,
     table_output,
     use_threads,
 )
+from lucidvec.compute.progress import say
 from lucidvec.embedding.tokenise import Tokeniser
 from lucidvec.errors import UserError
-from lucidvec.settings import Seed, Settings
+from lucidvec.settings import Layout, Settings
 
 if TYPE_CHECKING:
     from lucidvec.embedding import Embedding
-    from lucidvec.evaluation.scores import Score
 
 app = typer.Typer()
-Files = list[Path] | None
+MAX_CARRIED_WORDS = 1_000_000  # as many as the workflow imports by default: 1.2 GB at 300 dimensions
 MAX_EXTRACT_WORKERS = 3  # the one process that reads cannot keep more busy
-
-
-class Seeded(Settings):
-    seed: Seed = 1
 
 
 class Tokenised(Settings):
     tokeniser: Tokeniser = "plain"
-
-
-class Frequent(Settings):
-    words: int | None = Field(None, ge=2)
 
 
 @app.command()
@@ -84,33 +76,61 @@ def train(
 @app.command()
 def sparsify(
     method: Annotated[str, typer.Argument(help="default (lucid), spowv, spine, ica, nonnegative, topk or guided.")],
-    vectors: Vectors,
+    vectors: Annotated[Path, typer.Argument(help="A stored embedding, a vector file, or with --labels a .npy array.")],
     out: Out,
     set_: Set = None,
     threads: Threads = None,
     categories: Annotated[Path | None, typer.Option(help="Categories, for the guided method.")] = None,
+    labels: Annotated[
+        Path | None, typer.Option(help="A .txt or a table with a label for each row of an array.")
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Fit a sparse embedding to the 20,000 most frequent words (`--set words=N`). A GPU is used if there is one."""
+    """Fit a sparse embedding to the 20,000 most frequent words (`--set words=N`), or to all the rows of an array.
+
+    A GPU is used if there is one.
+    """
     threads = use_threads(threads)
     from lucidvec.categories.build import build_groups
     from lucidvec.categories.settings import CategoryReading
-    from lucidvec.embedding import load, save
+    from lucidvec.embedding import save
+    from lucidvec.embedding.labelled import read_labelled_rows
     from lucidvec.sparse import methods
     from lucidvec.sparse.fit import fit_embedding
     from lucidvec.sparse.methods.base import Context
     from lucidvec.sparse.settings import WORDS
 
-    name, settings = methods.resolve(method), methods.method(method).Settings
-    given = Assignments(set_, settings, Seeded, Frequent, *([CategoryReading] if categories else []))
-    with embedding_output(out, [vectors, categories], force) as draft:
-        base = load(vectors, given(Frequent, words=WORDS).words)
+    model = methods.method(method).Settings
+    tables: list[type[Settings]] = [CategoryReading] if categories else [Layout] if labels else []
+    given = Assignments(set_, model, Seeded, Frequent, *tables)
+    settings = given(model)
+    words = given(Frequent, words=None if labels else WORDS).words
+    with embedding_output(out, [vectors, categories, labels], force) as draft:
+        whole = read_labelled_rows(vectors, labels, given(Layout)) if labels else _base(vectors, words, out)
+        base = whole.head(words)
         groups = build_groups(categories, base, given(CategoryReading)) if categories else {}
         context = Context(given(Seeded).seed, threads, gpu=True)
-        fitted = fit_embedding(name, base, vectors, given(settings), context, groups)
+        fitted = fit_embedding(methods.resolve(method), base, vectors, settings, context, groups)
         if collapse := fitted.metadata["health"]["collapse"]:
             raise UserError(f"the fit collapsed, so nothing was written: {collapse} (with --set).")
+        fitted.base = whole
         save(fitted, draft)
+
+
+def _base(vectors: Path, fitted_words: int | None, out: Path) -> "Embedding":
+    """The dense vectors to fit, and for a stored model the further ones that it will carry."""
+    from lucidvec.embedding import load
+    from lucidvec.embedding.store import is_word2vec_name
+
+    if vectors.suffix.lower() == ".npy":
+        raise UserError(f"{vectors} is an array, whose rows have no names. Give one label a row with --labels.")
+    if fitted_words is None or is_word2vec_name(out):
+        return load(vectors, fitted_words)
+    limit = max(fitted_words, MAX_CARRIED_WORDS)
+    base = load(vectors, limit)
+    if len(base) == MAX_CARRIED_WORDS:
+        say(f"The model will carry the first {limit:,} words of {vectors}. `lucidvec encode --vectors` takes the rest.")
+    return base
 
 
 @app.command()
@@ -133,73 +153,3 @@ def categories(
     with table_output(account, [source, vocabulary], force) as draft:
         groups = build_groups(source, load(vocabulary, given(Frequent).words), given(CategoryReading), draft)
     write_table(["category", "word"], [(name, word) for name, words in groups.items() for word in words])
-
-
-@app.command()
-def score(
-    vectors: Vectors,
-    pairs: Annotated[Files, typer.Option(help="Word pairs with ratings.")] = None,
-    categories: Annotated[Files, typer.Option(help="Categories of words.")] = None,
-    texts: Annotated[Files, typer.Option(help="Labelled texts.")] = None,
-    ontology: Annotated[Files, typer.Option(help="An ontology: OBO, JSON, OWL, MeSH or a table.")] = None,
-    blend: Annotated[bool, typer.Option(help="On an ontology, also score the blend and trigrams.")] = True,
-    set_: Set = None,
-    threads: Threads = None,
-) -> None:
-    """Print score rows. Each option may repeat."""
-    threads = use_threads(threads)
-    from lucidvec.categories.build import build_groups
-    from lucidvec.categories.settings import CategoryReading
-    from lucidvec.embedding import load
-    from lucidvec.evaluation import interpretability, similarity
-    from lucidvec.evaluation.scores import COLUMNS
-    from lucidvec.evaluation.settings import CrossValidation, Strictness, TextReading
-    from lucidvec.io.files import plain_stem
-    from lucidvec.io.tables import read_pairs, write_table
-    from lucidvec.settings import Layout
-
-    if not (pairs or categories or texts or ontology):
-        raise UserError("there is nothing to score on. Give --pairs, --categories, --texts or --ontology.")
-    given = Assignments(set_, CategoryReading, TextReading, CrossValidation, Strictness, Seeded, Frequent)
-    model, seed, scores = load(vectors, given(Frequent).words), given(Seeded).seed, []
-    for path in pairs or []:
-        scores += similarity.score_similarity(model, read_pairs(path, given(Layout)), plain_stem(path))
-    for path in categories or []:
-        groups = {plain_stem(path): build_groups(path, model, given(CategoryReading))}
-        scores += interpretability.score_interpretability(model, groups, given(Strictness).gamma, seed)
-    for path in texts or []:
-        from lucidvec.evaluation.classification import score_baselines, score_classification
-        from lucidvec.evaluation.texts import read_texts
-
-        validation = given(CrossValidation)
-        task = (read_texts([path], given(TextReading), validation.folds, seed), plain_stem(path), validation, seed)
-        scores += score_classification(model, *task) + score_baselines(*task)
-    for path in ontology or []:
-        scores += _score_on_ontology(model, path, blend, seed, threads)
-    write_table(COLUMNS, [[plain_stem(vectors.absolute()), seed, *row.cells()] for row in scores])
-
-
-def _score_on_ontology(model: "Embedding", path: Path, blend: bool, seed: int, threads: int) -> "list[Score]":
-    from lucidvec.evaluation import phenotypes
-    from lucidvec.io.files import plain_stem
-    from lucidvec.phenotypes.systems.base import Materials
-    from lucidvec.terminology.read import read_ontology
-
-    ontology = read_ontology(path)
-    dataset = phenotypes.label(plain_stem(path), ontology)
-    materials = Materials(model, ontology, seed=seed, threads=threads)
-    scores = phenotypes.score_vectors("mean", materials, dataset)
-    if blend:
-        scores += phenotypes.score_comparison("blend", materials, dataset)
-        scores += phenotypes.score_baseline("trigrams", ontology, dataset, seed, threads)
-    return scores
-
-
-@app.command()
-def intrusion(key: Path, answers: list[Path]) -> None:
-    """Score people's returned word-intrusion sheets against the key of a run."""
-    from lucidvec.evaluation.intrusion import score_answers
-    from lucidvec.evaluation.scores import COLUMNS
-    from lucidvec.io.tables import write_table
-
-    write_table(COLUMNS, [[name, "", *row.cells()] for name, row in score_answers(key, answers).items()])

@@ -1,16 +1,18 @@
 """Words and their vectors, with the questions that a reader asks of them."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from lucidvec.compute.arrays import Array, Matrix, dense, row_norms, top_indices, unit_rows
-from lucidvec.embedding.tokenise import JOINER, NUMBER_TOKEN, Tokeniser, join_collocations, tokenise
+from lucidvec.embedding.tokenise import JOINER, NUMBER_TOKEN, STOP_WORDS, Tokeniser, join_collocations, tokenise
 from lucidvec.errors import UserError
 
 MAX_SUGGESTION_WORDS = 200_000  # only the most frequent words are searched for a similar spelling, which is slow
@@ -36,11 +38,17 @@ class UnknownWordError(UserError, KeyError):
         return str(self.args[0])  # a KeyError would put it in quotation marks
 
 
+class DroppedWordsWarning(UserWarning):
+    """A phrase was read without some of its words, which have no vector."""
+
+
 @dataclass(eq=False, repr=False)
 class Embedding:
     """Words, most frequent first, and a dense or CSR `matrix` of shape (words, dims).
 
-    Words may be given in any case. One that has no vector raises `UnknownWordError`.
+    Words may be given in any case. `vector`, and the methods that compare or explain words, also take phrases, and
+    any word that a sparse model's dense `base` knows. They warn of a phrase's unknown words, and raise
+    `UnknownWordError` if it has no others. `in` and `find` answer for the model's own `words` alone.
 
     >>> matrix = np.array([[3, 0, 4], [1, 0, 0], [0, 2, 0]], np.float32)
     >>> model = Embedding(["asthma", "wheeze", "renal"], matrix)
@@ -54,6 +62,7 @@ class Embedding:
     matrix: Matrix
     metadata: dict[str, Any] = field(default_factory=dict)
     weights: dict[str, Array] = field(default_factory=dict)  # what a fitted model needs to encode more words
+    base: "Embedding | None" = None  # the dense embedding that a sparse one was fitted on, with all its words
 
     def __len__(self) -> int:
         return len(self.words)
@@ -76,12 +85,61 @@ class Embedding:
         return name
 
     def vector(self, word: str) -> Array:
-        """A word's row, as a dense array of shape (dims,).
+        """A word's row, or the vector of another word or a phrase, as a dense array of shape (dims,).
+
+        A phrase is the mean of its words. A sparse model encodes that mean from its base.
 
         >>> Embedding(["asthma", "renal"], np.array([[3, 4], [0, 1]])).vector("Asthma").tolist()
         [3.0, 4.0]
+        >>> Embedding(["renal", "cyst"], np.eye(2)).vector("renal cyst").tolist()
+        [0.5, 0.5]
         """
-        return dense(self.matrix[[self._row(word)]]).ravel()
+        row = self.find(word)
+        if row is not None:
+            return dense(self.matrix[[row]]).ravel()
+        known = self.known_words(word)
+        if dropped := self.unknown_words(word):
+            message = f"'{word}' is read as '{' '.join(known)}': the vocabulary lacks {', '.join(dropped)}."
+            warnings.warn(message, DroppedWordsWarning, stacklevel=2)
+        vector: Array = self.encode([word if len(known) > 1 else known[0]])[0]
+        return vector
+
+    def known_words(self, text: str) -> list[str]:
+        """The words of a text that have vectors, here or in the base. A text with none raises `UnknownWordError`.
+
+        >>> Embedding(["renal", "cyst"], np.eye(2)).known_words("A renal cyst")
+        ['renal', 'cyst']
+        """
+        vocabulary = self.base or self
+        row = vocabulary.find(text)
+        if row is not None:
+            return [vocabulary.words[row]]
+        tokens = [] if self.metadata.get("labelled_rows") else vocabulary.tokens(text)
+        known = [token for token in tokens if token in vocabulary._rows]
+        # What is left of "Tourette's" or "IL-6" without its name is no answer.
+        if all(token in STOP_WORDS for token in known) and (len(known) < len(tokens) or set(known) <= {NUMBER_TOKEN}):
+            asked = next((token for token in tokens if token not in known), text)
+            frequent = vocabulary.words[:MAX_SUGGESTION_WORDS]
+            raise UnknownWordError(text, get_close_matches(asked.lower(), frequent, n=5, cutoff=0.7))
+        return known
+
+    def unknown_words(self, text: str) -> list[str]:
+        """The distinct words of a text that have no vector, here or in the base.
+
+        >>> Embedding(["renal", "cyst"], np.eye(2)).unknown_words("A renal cyst")
+        ['a']
+        """
+        vocabulary = self.base or self
+        if text in vocabulary:
+            return []
+        return [token for token in dict.fromkeys(vocabulary.tokens(text)) if token not in vocabulary._rows]
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        """The vectors of any texts, (texts, dims): encoded from the base if there is one, or else `mean_vectors`."""
+        if self.base is None:
+            return self.mean_vectors(texts)
+        codes: Array = import_module("lucidvec.sparse.fit").encode(self, self.base, texts)  # a later stage's code
+        return codes
 
     def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
         """The nearest other words, with their cosines.
@@ -90,10 +148,15 @@ class Embedding:
         >>> model.most_similar("asthma")
         [('wheeze', 1.0), ('renal', 0.0)]
         """
-        own_row = self._row(word)
-        cosines = self.matrix @ self._unit(word) / self._norms
-        nearest = [row for row in top_indices(cosines, topn + 1) if row != own_row]
+        cosines = self.cosines(word)
+        own_rows = {self.find(word)} if word in self else set(self.rows(self.known_words(word)).tolist())
+        nearest = [row for row in top_indices(cosines, topn + len(own_rows)) if row not in own_rows]
         return [(self.words[row], float(cosines[row])) for row in nearest[:topn]]
+
+    def cosines(self, word: str) -> Array:
+        """A word's cosine with each of the model's words, shape (words,)."""
+        cosines: Array = self.matrix @ self._unit(word) / self._norms
+        return cosines
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words.
@@ -207,7 +270,7 @@ class Embedding:
         >>> Embedding(["asthma", "wheeze", "renal"], np.eye(3)).head(2).words
         ['asthma', 'wheeze']
         """
-        return Embedding(self.words[:count], self.matrix[:count], self.metadata, self.weights)
+        return Embedding(self.words[:count], self.matrix[:count], self.metadata, self.weights, self.base)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -230,14 +293,6 @@ class Embedding:
     def _row_as_written(self, term: str) -> int | None:
         """The row of this very spelling, or else of its lower case."""
         return self._rows.get(term, self._rows.get(term.lower()))
-
-    def _row(self, word: str) -> int:
-        """As `find`, but refusing an unknown word."""
-        row = self.find(word)
-        if row is None:
-            suggestions = get_close_matches(word.lower(), self.words[:MAX_SUGGESTION_WORDS], n=5, cutoff=0.7)
-            raise UnknownWordError(word, suggestions)
-        return row
 
     def _known_rows(self, text: str) -> Array:
         """The rows of a text's known words; or its own row, if the whole text is a word."""

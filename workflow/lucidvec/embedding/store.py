@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from lucidvec.compute.arrays import Matrix, dense
 from lucidvec.embedding.core import Embedding
 from lucidvec.embedding.word2vec import read_vectors, write_word2vec
 from lucidvec.errors import UserError
@@ -18,9 +19,10 @@ from lucidvec.io.files import checksum, only_file, plain_suffix, read_json, writ
 from lucidvec.io.ownership import output
 from lucidvec.version import VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION = "embedding.json"
-FILES = (DESCRIPTION, "words.txt", "vectors.npy", "vectors.npz", "weights.npz")
+FILES = (DESCRIPTION, "words.txt", "vectors.npy", "vectors.npz", "weights.npz", "base-words.txt", "base-vectors.npy")
+TEXT_KEYS = ("tokeniser", "collocations", "labelled_rows")  # of the metadata: how a text is looked up
 # The libraries whose versions can change a result: each one's module, and its name as a package.
 LIBRARIES = {
     "numpy": "numpy",
@@ -61,15 +63,25 @@ def _read_folder(path: Path) -> Embedding:
     description = read_json(path / DESCRIPTION)
     if description["format_version"] > FORMAT_VERSION:
         raise UserError(f"{path} was stored by a later lucidvec. Upgrade to open it.")
-    words = (path / "words.txt").read_text(encoding="utf-8").split("\n")[:-1]
     if (path / "vectors.npz").exists():
         matrix = sparse.load_npz(path / "vectors.npz")
     else:
         matrix = np.load(path / "vectors.npy", mmap_mode="r")
+    weights = dict(np.load(path / "weights.npz")) if (path / "weights.npz").exists() else {}
+    base = None
+    if description.get("has_base"):
+        base_matrix = np.load(path / "base-vectors.npy", mmap_mode="r")
+        inherited = {key: description[key] for key in TEXT_KEYS if key in description}
+        base = Embedding(_read_words(path / "base-words.txt", base_matrix), base_matrix, inherited)
+    return Embedding(_read_words(path / "words.txt", matrix), matrix, description, weights, base)
+
+
+def _read_words(file: Path, matrix: Matrix) -> list[str]:
+    """Read the word of each of a matrix's rows."""
+    words = file.read_text(encoding="utf-8").split("\n")[:-1]
     if matrix.shape[0] != len(words):
         raise ValueError(f"{len(words)} words for {matrix.shape[0]} vectors")
-    weights = dict(np.load(path / "weights.npz")) if (path / "weights.npz").exists() else {}
-    return Embedding(words, matrix, description, weights)
+    return words
 
 
 def is_word2vec_name(path: Path) -> bool:
@@ -114,7 +126,10 @@ def _write_folder(embedding: Embedding, folder: Path) -> None:
         np.save(folder / "vectors.npy", np.ascontiguousarray(embedding.matrix, dtype=np.float32))
     if embedding.weights:
         np.savez(folder / "weights.npz", allow_pickle=False, **embedding.weights)
-    fixed = {"format_version": FORMAT_VERSION, "tokeniser": embedding.tokeniser}
+    if embedding.base:
+        write_lines(folder / "base-words.txt", embedding.base.words)
+        np.save(folder / "base-vectors.npy", np.ascontiguousarray(dense(embedding.base.matrix)))
+    fixed = {"format_version": FORMAT_VERSION, "tokeniser": embedding.tokeniser, "has_base": bool(embedding.base)}
     description = fixed | embedding.metadata  # the fixed keys come first in the file
     description.update(fixed)  # a loaded embedding's metadata may hold an earlier version
     write_json(folder / DESCRIPTION, description)

@@ -5,6 +5,7 @@ task is the module's name. It is run on every embedding, cut to its `sparse.word
 table in the report. `score` takes each of its needs as an argument of that name:
 
 - `base`, the dense embedding that a sparse one was fitted on, or a dense one itself;
+- `judge`, another dense model with all its words, or None if the experiment has no other;
 - `refits`, a list of the same model from other seeds; it is left out of experiments with no sparse method;
 - `categories`, each category set by name; it is left out of experiments with none.
 
@@ -16,9 +17,10 @@ from typing import Literal, NamedTuple
 
 class Evaluation(NamedTuple):
     title: str  # of its table
-    needs: tuple[Literal["base", "refits", "categories"], ...] = ()
+    needs: tuple[Literal["base", "judge", "refits", "categories"], ...] = ()
 
 
 EVALUATIONS = {
     "dimensions": Evaluation("The dimensions themselves", needs=("base", "refits")),
-}  # fmt: skip
+    "explanations": Evaluation("Whether explanations can be believed", needs=("base", "judge")),
+}

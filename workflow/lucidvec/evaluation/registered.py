@@ -13,6 +13,7 @@ def evaluate(
     evaluation: str,
     embedding: Path,
     base: Path | None,
+    judge: Path | None,
     refits: list[Path],
     categories: list[Path],
     out: Path,
@@ -25,6 +26,7 @@ def evaluate(
     model = load(embedding, words)
     offered = {
         "base": load(base, words) if base else model,
+        "judge": load(judge) if judge else None,
         "refits": [load(path) for path in refits],
         "categories": dict(zip(names, map(read_groups, categories), strict=True)),
     }

@@ -128,7 +128,8 @@ def evaluate_similarity(
     """Write an embedding's scores on tables of pairs. `sources`, `names` and `layouts` have an entry for each."""
     model = load(embedding)
     dense_base = load(base) if base else None
+    datasets = [read_pairs(source, layout) for source, layout in zip(sources, layouts, strict=True)]
     scores = []
-    for name, source, layout in zip(names, sources, layouts, strict=True):
-        scores += score_similarity(model, read_pairs(source, layout), name, dense_base)
-    write_scores(scores, out)
+    for name, pairs in zip(names, datasets, strict=True):
+        scores += score_similarity(model, pairs, name, dense_base)
+    write_scores(scores + score_kept(model, datasets, dense_base or model), out)

@@ -61,7 +61,7 @@ def wrote_file(file: Path) -> bool:
 
 def _is_model(folder: Path) -> bool:
     try:
-        return {"format_version", "tokeniser"} <= json.loads((folder / "embedding.json").read_bytes()).keys()
+        return {"format_version", "tokeniser"}.issubset(json.loads((folder / "embedding.json").read_bytes()).keys())
     except (OSError, ValueError, AttributeError):
         return False
 

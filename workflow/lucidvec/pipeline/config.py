@@ -99,7 +99,7 @@ def _entry(namesake: Any, entry: Any) -> Any:
     if not isinstance(entry, Mapping | None):
         return entry
     given = dict(entry or {})
-    inherited = {"source": namesake} if isinstance(namesake, str) else dict(namesake or {})
+    inherited: dict[str, Any] = {"source": namesake} if isinstance(namesake, str) else dict(namesake or {})
     # An entry of another kind, or of other data, is a new one under an old name.
     if any(key in given and given[key] != inherited.get(key) for key in ("method", "kind", "source")):
         return given

@@ -86,6 +86,16 @@ class Experiment:
             return self.tokeniser(model.base, chain)
         return self.config.corpus.corpora[self.corpus(base)].tokeniser
 
+    def judge(self, base: str) -> str | None:
+        """A dense model that can judge another's dimensions: the first by name that does not share its vectors."""
+        others = (name for name in sorted(self.config.dense.models) if self._ancestor(name) != self._ancestor(base))
+        return next(others, None)
+
+    def _ancestor(self, base: str) -> str:
+        """The model that a chain of retrofitting starts from."""
+        model = self.config.dense.models[base]
+        return self._ancestor(model.base) if isinstance(model, Retrofitted) else base
+
     def algorithm(self, method: str) -> str:
         """The registered sparse method that an entry of `sparse.methods` stands for."""
         try:

@@ -42,6 +42,15 @@ def latest_embedding() -> Path:
     raise UserError("no run has finished in this folder. Run the workflow here first, or give --vectors.")
 
 
+def categories_beside(embedding: Path) -> list[Path]:
+    """The category sets of a published embedding's dense base; none for an embedding from elsewhere."""
+    folder = embedding.resolve().parent
+    if folder.parent.name != "embeddings":
+        return []
+    sets = (file.parent for file in folder.parents[1].glob("categories/*/*/groups.json"))
+    return sorted(path for path in sets if f"-{folder.name}".endswith(f"-{path.name}"))
+
+
 def _most_readable_first(settings: dict[str, Any]) -> Iterator[str]:
     """The names of a run's embeddings. The folder may also hold others, which earlier runs left."""
     dense = sorted(settings["dense"]["models"], key=lambda name: name != "skipgram")

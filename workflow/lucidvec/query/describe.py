@@ -1,36 +1,123 @@
-"""A word, or a similarity, in lines for a terminal."""
+"""A word, a similarity or a dimension, in lines for a terminal."""
 
+from collections.abc import Iterator
+
+import numpy as np
+
+from lucidvec.categories.naming import NAMING_WORDS, Name, Namer
+from lucidvec.compute.arrays import Array, dense, top_indices, unit_rows
 from lucidvec.embedding import Embedding
 
 WORDS_PER_DIMENSION = 8
 NEIGHBOURS = 8
+ALONE = 3  # dimensions shown for each word of an unrelated pair
+# Two words are barely related below this cosine, or if each has this share of all words nearer than the other.
+MIN_COSINE = 0.1
+MAX_NEARER = 0.1
+MIN_WORDS_TO_RANK = 100
+MIN_OPPOSED = 0.005  # less would be shown as 0.00
 
 
-def describe_word(embedding: Embedding, word: str, count: int) -> str:
+def top_words(embedding: Embedding, dimension: int, sign: float, count: int = WORDS_PER_DIMENSION) -> list[str]:
+    """The words at the top of a dimension, or for a negative sign at its bottom."""
+    return [word for word, _ in embedding.dimension_words(dimension, count, sign=1 if sign > 0 else -1)]
+
+
+def listed(words: list[str]) -> str:
+    """Words in a line; labels that hold commas or spaces are parted by semicolons."""
+    return ("; " if any(" " in word or "," in word for word in words) else ", ").join(words)
+
+
+def describe_word(embedding: Embedding, word: str, count: int) -> Iterator[str]:
     """A word's `count` strongest dimensions, each with its top words, and then its neighbours."""
-    lines = ["dimension   value  top words"]
-    for dimension, value in embedding.dimensions(word, count):
-        lines.append(_line(embedding, dimension, value, is_top=value > 0))
-    neighbours = ", ".join(f"{other} {cosine:.2f}" for other, cosine in embedding.most_similar(word, NEIGHBOURS))
-    lines.append(f"nearest to {word}: {neighbours}")
-    return "\n".join(lines)
+    strongest = embedding.dimensions(word, count)
+    if not strongest:
+        yield f"{word} is active on no dimension."
+        return
+    yield "dimension   value  top words"
+    yield from (_dimension_line(embedding, dimension, value) for dimension, value in strongest)
+    neighbours = [f"{other} {cosine:.2f}" for other, cosine in embedding.most_similar(word, NEIGHBOURS)]
+    yield f"nearest to {word}: {', '.join(neighbours)}"
 
 
-def describe_similarity(embedding: Embedding, first: str, second: str, count: int) -> str:
-    """Two words' cosine, the `count` dimensions with the largest shares of it, and the share of the rest."""
-    shares = embedding.explain(first, second, count)
-    cosine = embedding.similarity(first, second)
-    first_vector = embedding.vector(first)
-    lines = [f"cosine of {first} and {second}: {cosine:.3f}", "dimension   share  top words"]
-    for dimension, share in shares:
-        lines.append(_line(embedding, dimension, share, is_top=first_vector[dimension] > 0))
-    rest = cosine - sum(share for _, share in shares)
-    lines.append(f"{'the rest':>9}  {rest:>6.3f}")
-    return "\n".join(lines)
+def describe_similarity(embedding: Embedding, first: str, second: str, count: int) -> Iterator[str]:
+    """Two words' cosine and the dimensions that make it; or if they are barely related, what each has alone."""
+    first_vector, second_vector = unit_rows(np.stack([embedding.vector(first), embedding.vector(second)]))
+    products = first_vector * second_vector
+    cosine = round(float(products.sum()), 3) + 0.0  # adding zero turns -0.0 into 0.0
+    yield f"cosine of {first} and {second}: {cosine:.3f}"
+    if not _is_unrelated(embedding, first, second, cosine):
+        yield from _shared_dimensions(embedding, products, first_vector, count)
+        return
+    yield "They are barely related here, so no dimension is a reason. Each has its own:"
+    for word, own, other in ((first, first_vector, second_vector), (second, second_vector, first_vector)):
+        yield f"{word} alone"
+        is_alone = other * np.sign(own) < np.abs(own) / 2
+        strengths = np.abs(own) * is_alone
+        dimensions = [int(dimension) for dimension in top_indices(strengths, min(count, ALONE)) if strengths[dimension]]
+        yield from (_dimension_line(embedding, dimension, own[dimension]) for dimension in dimensions)
 
 
-def _line(embedding: Embedding, dimension: int, value: float, is_top: bool) -> str:
-    """A dimension's number, a value, and the words at its top or its bottom."""
-    end = embedding.dimension_words(dimension, WORDS_PER_DIMENSION, sign=1 if is_top else -1)
-    words = ", ".join(word for word, _ in end)
-    return f"{dimension:>9}  {value:>6.3f}  {words}"
+def describe_dimension(embedding: Embedding, dimension: int, count: int, namer: Namer | None) -> Iterator[str]:
+    """Each end of a dimension: how many words it has, a suggested name, and the first `count` with their values."""
+    ends = {
+        "top": embedding.dimension_words(dimension, count),
+        "bottom": embedding.dimension_words(dimension, count, -1),
+    }
+    values = dense(embedding.matrix[:, [dimension]])
+    if not any(ends.values()):
+        yield f"No word is active on dimension {dimension}."
+    for (end, words), sign in zip(ends.items(), (1, -1), strict=True):
+        if not words:
+            continue
+        yield f"dimension {dimension}, {end}: {np.count_nonzero(values * sign > 0):,} of {len(embedding):,} words"
+        if namer:
+            yield _naming(embedding, dimension, sign, namer)
+        yield from (f"{value:>9.3f}  {word}" for word, value in words)
+
+
+def describe_concept(embedding: Embedding, concept: str, count: int, namer: Namer | None) -> Iterator[str]:
+    """The dimensions on which a word or phrase is strongest, with their suggested names."""
+    strongest = embedding.dimensions(concept, count)
+    yield "dimension   value  top words" if strongest else f"{concept} is active on no dimension."
+    for dimension, value in strongest:
+        name = namer(top_words(embedding, dimension, value, NAMING_WORDS)) if namer else None
+        yield _dimension_line(embedding, dimension, value) + (f"  [{name.category}]" if name else "")
+
+
+def _dimension_line(embedding: Embedding, dimension: int, value: float) -> str:
+    """A dimension's number, a word's value there, and the words at that end."""
+    return f"{dimension:>9}  {value:>6.3f}  {listed(top_words(embedding, dimension, value))}"
+
+
+def _is_unrelated(embedding: Embedding, first: str, second: str, cosine: float) -> bool:
+    """Whether a cosine is small, or no more than usual: dense vectors that are not centred are all somewhat alike."""
+    if cosine < MIN_COSINE:
+        return True
+    if len(embedding) < MIN_WORDS_TO_RANK:
+        return False
+    return all((embedding.cosines(word) > cosine).mean() > MAX_NEARER for word in (first, second))
+
+
+def _shared_dimensions(embedding: Embedding, products: Array, signs: Array, count: int) -> Iterator[str]:
+    """The largest `products`, (dims,), as percentages of all the positive ones, with a running total."""
+    shared = np.maximum(products, 0)
+    percentages = 100 * shared / shared.sum()
+    shown = [int(dimension) for dimension in top_indices(shared, count) if shared[dimension]]
+    yield "dimension  share  total  top words"
+    for dimension, total in zip(shown, percentages[shown].cumsum(), strict=True):
+        words = listed(top_words(embedding, dimension, signs[dimension]))
+        yield f"{dimension:>9}  {percentages[dimension]:>4.0f}%  {total:>4.0f}%  {words}"
+    if others := np.count_nonzero(shared) - len(shown):
+        yield f"{'the rest':>9}  {100 - percentages[shown].sum():>4.0f}%   100%  {others} more that they share"
+    if (opposed := float(shared.sum() - products.sum())) >= MIN_OPPOSED:
+        yield f"The dimensions on which they are opposed take {opposed:.2f} off the cosine."
+
+
+def _naming(embedding: Embedding, dimension: int, sign: int, namer: Namer) -> str:
+    """A line with an end's suggested name and its evidence, or that there is none."""
+    words = top_words(embedding, dimension, sign, NAMING_WORDS)
+    name: Name | None = namer(words)
+    if not name:
+        return "no name: no specific category holds most of its top words"
+    return f"suggested name: {name.category}, which holds {len(name.evidence)} of its top {len(words)} words"

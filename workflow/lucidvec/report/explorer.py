@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from lucidvec.categories.groups import read_groups
+from lucidvec.categories.naming import NAMING_WORDS, Namer
 from lucidvec.compute.arrays import Array, nearest_rows, top_indices, unit_rows
 from lucidvec.embedding import Embedding, load
 from lucidvec.evaluation.scores import read_scores
@@ -16,87 +18,105 @@ from lucidvec.report.manifest import EmbeddingEntry, Manifest
 from lucidvec.report.model_views import term_lists
 
 SCALE = 32767  # unit rows are stored as 16-bit integers
-TOP_WORDS, NAMING_WORDS, MIN_EVIDENCE, NEAREST_TERMS = 8, 20, 3, 8
-
-
-def _packed(array: Array, kind: str) -> str:
-    return base64.b64encode(np.ascontiguousarray(array, kind).tobytes()).decode()
-
-
-def _write_script(folder: Path, name: str, value: Any) -> None:
-    (folder / f"{name}.js").write_text(
-        f"lucidvec.receive({json.dumps(name)}, {json.dumps(value, separators=(',', ':'))});\n"
-    )
-
-
-def _suggested_names(tops: Array, model: Embedding, entry: EmbeddingEntry) -> list[Any]:
-    """For each dimension, the category with most of its top words (the smaller of equals), and those words."""
-    groups = [
-        (name, set(model.rows(words).tolist()))
-        for path in entry.categories.values()
-        for name, words in read_groups(Path(path)).items()
-    ]
-    groups.sort(key=lambda group: len(group[1]))
-    names = []
-    for top in ([row for row in top if row >= 0] for top in tops.tolist()):
-        name, members = max(groups, key=lambda group: len(group[1].intersection(top)), default=("", set()))
-        evidence = [row for row in top if row in members]
-        names.append({"name": name, "evidence": evidence, "of": len(top)} if len(evidence) >= MIN_EVIDENCE else None)
-    return names
-
-
-def _model(entry: EmbeddingEntry, manifest: Manifest) -> dict[str, Any]:
-    model = load(entry.path, manifest.words)
-    values = np.rint(unit_rows(model.matrix) * SCALE).astype(np.int16)
-    columns, ends = np.ascontiguousarray(values.T), []
-    for signed in (columns, -columns):
-        best = top_indices(signed.astype(np.float32), NAMING_WORDS)
-        ends.append(np.where(np.take_along_axis(signed, best, 1) > 0, best, -1))
-    files = (
-        Path(file.path)
-        for file in manifest.scores
-        if (file.evaluation, file.embedding, file.seed) == ("dimensions", entry.name, entry.seed)
-    )
-    stability = [score.items["values"] for file in files for score in read_scores(file) if score.metric == "stability"]
-    data = {
-        "name": entry.name, "words": model.words, "dims": model.dims, "scale": SCALE, "tokeniser": model.tokeniser,
-        "ends": [[[row for row in top if row >= 0] for top in end[:, :TOP_WORDS].tolist()] for end in ends],
-        "names": _suggested_names(ends[0], model, entry), "active": np.count_nonzero(values, axis=0).tolist(),
-        "stability": np.round(stability[0], 3).tolist() if stability else None,
-    }  # fmt: skip
-    if not sparse.issparse(model.matrix):
-        return data | {"values": _packed(values, "<i2")}
-    rows = sparse.csr_array(values)
-    return data | {
-        "values": _packed(rows.data, "<i2"),
-        "columns": _packed(rows.indices, "<u2"),
-        "starts": _packed(rows.indptr, "<u4"),
-    }
-
-
-def _phenotypes(manifest: Manifest) -> list[dict[str, Any]]:
-    """Nearest terms come from the first base's vectors: the second-order ones, where there are any."""
-    ontologies = []
-    for entry in manifest.ontologies:
-        systems = [system for system in manifest.phenotypes if system.ontology == entry.name]
-        if systems:
-            system = next((system for system in systems if system.variant == "second_order"), systems[0])
-            vectors = unit_rows(load(system.path).matrix)
-            rows, cosines = nearest_rows(vectors, vectors, NEAREST_TERMS + 1)
-            nearest = [
-                [[r, round(c, 3)] for r, c in zip(rs, cs, strict=True) if r != own and c > 0][:NEAREST_TERMS]
-                for own, (rs, cs) in enumerate(zip(rows.tolist(), cosines.tolist(), strict=True))
-            ]
-            terms = [
-                [term, name, pages, " ".join(words), near]
-                for (term, name, pages, words), near in zip(term_lists(entry), nearest, strict=True)
-            ]
-            ontologies.append({"name": entry.name, "system": f"{system.embedding}, {system.variant}", "terms": terms})
-    return ontologies
+TOP_WORDS = 8
+NEAREST_TERMS = 8
 
 
 def write_explorer_data(manifest: Manifest, folder: Path) -> None:
+    """Write a script for each embedding, and one for all the ontologies."""
     folder.mkdir()
     for number, entry in enumerate(manifest.for_reading):
         _write_script(folder, f"model-{number}", _model(entry, manifest))
-    _write_script(folder, "phenotypes", _phenotypes(manifest))
+    _write_script(folder, "phenotypes", list(_ontologies(manifest)))
+
+
+def _write_script(folder: Path, name: str, value: Any) -> None:
+    text = json.dumps(value, separators=(",", ":"))
+    (folder / f"{name}.js").write_text(f"lucidvec.receive({json.dumps(name)}, {text});\n")
+
+
+def _model(entry: EmbeddingEntry, manifest: Manifest) -> dict[str, Any]:
+    """What `Model` in model.js is made from. Words are given by their rows."""
+    model = load(entry.path, manifest.words)
+    values = np.rint(unit_rows(model.matrix) * SCALE).astype(np.int16)
+    tops = _top_rows(values)
+    bottoms = _top_rows(-values)
+    return {
+        "name": entry.name,
+        "words": model.words,
+        "dims": model.dims,
+        "scale": SCALE,
+        "tokeniser": model.tokeniser,
+        "ends": [[rows[:TOP_WORDS] for rows in end] for end in (tops, bottoms)],
+        "names": list(_suggested_names(tops, model, entry)),
+        "active": np.count_nonzero(values, axis=0).tolist(),
+        "stability": _stability(entry, manifest),
+        **_packed_matrix(values, sparse.issparse(model.matrix)),
+    }
+
+
+def _top_rows(values: Array) -> list[list[int]]:
+    """For each dimension of `values`, (words, dims), the rows of its largest positive values."""
+    columns = np.ascontiguousarray(values.T, np.float32)
+    best = top_indices(columns, NAMING_WORDS)
+    return [rows[column[rows] > 0].tolist() for column, rows in zip(columns, best, strict=True)]
+
+
+def _suggested_names(tops: list[list[int]], model: Embedding, entry: EmbeddingEntry) -> Iterator[dict[str, Any] | None]:
+    """Each dimension's name with the rows that are evidence for it, or None."""
+    namer = Namer(read_groups(Path(path)) for path in entry.categories.values())
+    for rows in tops:
+        name = namer([model.words[row] for row in rows])
+        yield {"name": name.category, "evidence": model.rows(name.evidence).tolist(), "of": len(rows)} if name else None
+
+
+def _stability(entry: EmbeddingEntry, manifest: Manifest) -> list[float] | None:
+    """Each dimension's stability across seeds, if it was measured."""
+    for file in manifest.scores:
+        if (file.evaluation, file.embedding, file.seed) == ("dimensions", entry.name, entry.seed):
+            for score in read_scores(Path(file.path)):
+                if score.metric == "stability":
+                    return [round(value, 3) for value in score.items["values"]]
+    return None
+
+
+def _packed_matrix(values: Array, is_sparse: bool) -> dict[str, str]:
+    """A matrix as base64 of little-endian arrays: its rows in order, or the three arrays of CSR."""
+
+    def packed(array: Array, kind: str) -> str:
+        return base64.b64encode(np.ascontiguousarray(array, kind).tobytes()).decode()
+
+    if not is_sparse:
+        return {"values": packed(values, "<i2")}
+    rows = sparse.csr_array(values)
+    return {
+        "values": packed(rows.data, "<i2"),
+        "columns": packed(rows.indices, "<u2"),
+        "starts": packed(rows.indptr, "<u4"),
+    }
+
+
+def _ontologies(manifest: Manifest) -> Iterator[dict[str, Any]]:
+    """Each ontology's terms. Their nearest come from the first base's vectors: the second-order ones, if it has any."""
+    for entry in manifest.ontologies:
+        systems = [system for system in manifest.phenotypes if system.ontology == entry.name]
+        if not systems:
+            continue
+        system = next((system for system in systems if system.variant == "second_order"), systems[0])
+        neighbours = _nearest_terms(load(system.path))
+        terms = [
+            [term, name, pages, " ".join(words), nearest]
+            for (term, name, pages, words), nearest in zip(term_lists(entry), neighbours, strict=True)
+        ]
+        yield {"name": entry.name, "system": f"{system.embedding}, {system.variant}", "terms": terms}
+
+
+def _nearest_terms(terms: Embedding) -> Iterator[list[tuple[int, float]]]:
+    """For each term, the rows of the nearest others, with their cosines."""
+    vectors = unit_rows(terms.matrix)
+    all_rows, all_cosines = nearest_rows(vectors, vectors, NEAREST_TERMS + 1)
+    for own, (rows, cosines) in enumerate(zip(all_rows.tolist(), all_cosines.tolist(), strict=True)):
+        others = [
+            (row, round(cosine, 3)) for row, cosine in zip(rows, cosines, strict=True) if row != own and cosine > 0
+        ]
+        yield others[:NEAREST_TERMS]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from lucidvec.evaluation import EVALUATIONS
 
+FAITHFULNESS = ("explained", "belonging", "top10", "neighbours")
+
 
 @dataclass(frozen=True)
 class Pivot:
@@ -18,7 +20,8 @@ class Pivot:
     column: str = "metric"
     order: Sequence[str] = ()  # picks and sorts the columns; by default all
     brief: str = "^$"  # columns that match are shown without an interval
-    counts: bool = False  # whether n differs from cell to cell
+    counts: bool = False  # whether n differs from cell to cell, and is shown in each
+    shows_n: bool = True  # in a column, if it is the same in all of a row's cells
 
 
 def _ranking(task: str, title: str) -> Pivot:
@@ -46,6 +49,20 @@ PIVOTS = [
             for control in ("", "_chance", "_projection")
         ],
         brief="_chance|_projection",
+    ),
+    Pivot(
+        "explanations",
+        EVALUATIONS["explanations"].title,
+        "Percentages; higher is better. explained: how much of a word's likeness to its nearest neighbour the five "
+        "dimensions that `why` shows carry. belonging: how much of a word's weight lies on dimensions that another "
+        "dense model finds it at home in. top10: the base's word similarity that is kept by each word's ten strongest "
+        "dimensions, and kept: by all of them. neighbours: how many of a word's ten nearest are also the base's. "
+        "_chance is for random vectors.",
+        "task == 'explanations'",
+        rows=("embedding",),
+        order=[*(metric + control for metric in FAITHFULNESS for control in ("", "_chance")), "kept"],
+        brief="_chance",
+        shows_n=False,
     ),
     Pivot(
         "similarity",

@@ -12,6 +12,7 @@ from lucidvec.compute.arrays import Array, dense, unit_rows
 from lucidvec.compute.checkpoint import Checkpoint
 from lucidvec.compute.progress import say
 from lucidvec.embedding import Embedding, load, provenance, save
+from lucidvec.embedding.store import TEXT_KEYS
 from lucidvec.errors import UserError
 from lucidvec.io.files import fingerprint
 from lucidvec.sparse.health import Health, examine
@@ -118,14 +119,14 @@ def fit_embedding(
 
     Only a supervised method sees the categories in `groups`.
     """
-    context.words = base.words
+    context.words = [] if base.metadata.get("labelled_rows") else base.words
     if settings.is_supervised:
         context.groups = _training_rows(base, groups)
     codes, weights, health = fit_vectors(name, dense(base.matrix), settings, context)
     say(f"{name}: {health}")
 
     metadata = {"method": name, "supervised": settings.is_supervised, "health": vars(health)}
-    metadata |= {key: base.metadata[key] for key in ("tokeniser", "collocations") if key in base.metadata}
+    metadata |= {key: base.metadata[key] for key in TEXT_KEYS if key in base.metadata}
     metadata |= provenance(settings.model_dump() | {"seed": context.seed, "words": len(base)}, [source])
     codes = np.nan_to_num(codes).astype(np.float32)  # a diverged fit is stored too
     matrix = sparse.csr_array(codes) if health.zeros > MIN_ZEROS_FOR_CSR else codes

@@ -81,6 +81,7 @@ def select_fit(
     best = max(usable, key=lambda at: grid[at]["coherence"])
     chosen = load(fits[best])
     chosen.metadata["grid"] = [row | {"selected": at == best} for at, row in enumerate(grid)]
+    chosen.base = load(base)
     save(chosen, out)
 
 

@@ -19,7 +19,7 @@ MAX_ELEMENTS = 16_000_000
 _XML_START = r"(?=<)[\s\S]*?<DescriptorRecordSet"
 _ASCII_START = r"\*NEWRECORD"
 # Near the top, a row with a descriptor's id in its first cell and a tree number in its fourth.
-_CELL = r'(?:"[^"\n]*"|(?:(?!\1)[^\n])*+)\1'
+_CELL = r'(?:"[^"\n]*"|(?:(?!\1)[^\n])*)\1'
 _TABLE_START = rf'(?:[^\n]*\n){{0,30}}?"?D\d{{6,}}"?([\t,;]){_CELL}{_CELL}"?[A-Z]\d\d\b'
 MESH_START = f"{_XML_START}|{_ASCII_START}|{_TABLE_START}"
 _LIKE_AN_ID = re.compile(r"\s*[A-Za-z]\d+\s*")

@@ -27,7 +27,7 @@ _QUOTED = re.compile(r'"((?:[^"\\]++|\\.|")*?)"([^"\[{!]*+)(?:[\[{!]|$)')
 _ID = re.compile(r"(?:\\.|[^\s!{\\])+")
 # A space must come first: `X!Tandem` and `N{6}-methyl` are names.
 _COMMENT = re.compile(r"\s!.*")
-_QUALIFIERS = re.compile(r'\s\{[^\s={}]++\s*=(?:"(?:\\.|[^"\\])*+"|[^"{}])*+\}\s*(?:!.*)?$')
+_QUALIFIERS = re.compile(r'\s\{[^\s={}]++\s*=(?:"(?:\\.|[^"\\])*"|[^"{}])*\}\s*(?:!.*)?$')
 _SPECIAL = re.compile(r'\\.|[\\"!{}]')
 _NOT_A_LETTER = re.compile(r"\\.|\W")
 

@@ -20,7 +20,7 @@ _OTHER_OWL_SYNTAXES = {
     "Turtle": r"@prefix\s|@base\s|(?i:prefix)\s+[\w-]*:\s*<|<https?://\S*>\s",
     "functional": r"Prefix\s*\(|Ontology\s*\(",
     "Manchester": r"Prefix:\s|Ontology:\s*<",
-    "OWL/XML": r"(?:<[?!][^<]*)*+<(?:owl:)?Ontology\s",
+    "OWL/XML": r"(?:<[?!][^<]*)*<(?:owl:)?Ontology\s",
     "JSON-LD": r'[\[{\s]+"@(?:context|id|graph)"',
 }
 

@@ -41,7 +41,7 @@ def word_scores(name, seed):
         paths["similarity"] = output_of("score_similarity", **job)
     if CATEGORY_SETS:
         paths["interpretability"] = output_of("score_interpretability", **job)
-    available = {"base": True, "refits": SPARSE, "categories": CATEGORY_SETS}
+    available = {"base": True, "judge": True, "refits": SPARSE, "categories": CATEGORY_SETS}
     for evaluation, entry in EVALUATIONS.items():
         if all(available[need] for need in entry.needs):
             rule_name = "score_dimensions" if evaluation == "dimensions" else "evaluate"

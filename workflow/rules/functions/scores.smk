@@ -16,6 +16,11 @@ def embedding_categories(wildcards):
     return category_sets_of(EMBEDDINGS[wildcards.embedding].base, wildcards.seed)
 
 
+def judge(wildcards):
+    other = EXPERIMENT.judge(EMBEDDINGS[wildcards.embedding].base)
+    return dense_path(other, wildcards.seed) if other else []
+
+
 def refits(wildcards):
     """The `sparse.refits` further fits of an unsupervised sparse embedding."""
     origin = EMBEDDINGS[wildcards.embedding]

@@ -34,7 +34,8 @@ def encoder(materials: Materials) -> Encoder:
 
 def coverage(materials: Materials) -> dict[str, Array]:
     """Whether each of the ontology's phrases fell back to the mean."""
-    return {"fell_back": ~SecondOrder(materials).linked(materials.ontology.phrases).any(axis=1)}
+    linked = SecondOrder(materials).linked(materials.ontology.phrases)
+    return {"fell_back": np.count_nonzero(linked, axis=1) == 0}
 
 
 def _weights(lists: list[Array], decay: float, words: int) -> sparse.csr_array:

@@ -39,7 +39,7 @@ function highest(values, count, size = (value) => value) {
   return best;
 }
 
-// As lucidvec/tokenise.py.
+// As lucidvec/embedding/tokenise.py.
 function tokenise(text, tokeniser) {
   const pattern = tokeniser === "hyphenated" ? /[\p{L}\p{M}\p{N}]+(?:-[\p{L}\p{M}\p{N}]+)*/gu : /[\p{L}\p{M}\p{N}]+/gu;
   const tokens = text.normalize("NFKC").toLowerCase().match(pattern) ?? [];

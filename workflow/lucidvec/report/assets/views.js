@@ -56,7 +56,7 @@ const views = new Map(Object.entries({
       const named = sign > 0 ? model.names[d] : null;
       const naming = named
         ? [element("p", {}, element("b", {}, named.name)), note(`${named.evidence.length} of its ${named.of} top words are in this category: `, wordLinks(named.evidence.map((row) => model.words[row])))]
-        : note(sign > 0 ? "No category holds enough of its top words to name it." : "Only the top end is named.");
+        : note(sign > 0 ? "No specific category holds enough of its top words to name it." : "Only the top end is named.");
       const stability = model.stability
         ? [element("p", {}, element("b", {}, model.stability[d].toFixed(2))), note("Its correlation with the most similar dimension of a fit from another seed.")]
         : note("Not measured. For sparse models, set sparse.refits to 1 or more.");

@@ -1,4 +1,4 @@
-"""Commands that use finished embeddings."""
+"""Commands that turn finished embeddings into other files."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,47 +11,18 @@ from lucidvec.cli.options import (
     Out,
     Set,
     Threads,
+    Top,
     Vectors,
     embedding_output,
     table_output,
     use_threads,
 )
+from lucidvec.errors import UserError
 from lucidvec.io.ownership import output
 from lucidvec.settings import Layout
 
 app = typer.Typer()
-Top = Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")]
-Chosen = Annotated[Path | None, typer.Option("--vectors", help="By default, the last finished run's most readable.")]
 Phrases = Annotated[Path, typer.Argument(help="A table, or a .txt with one phrase a line and no header.")]
-
-
-def _chosen(vectors: Path | None) -> Path:
-    """The vectors that were given; or else those of the last finished run, which it names."""
-    from lucidvec.compute.progress import say
-    from lucidvec.pipeline.results import latest_embedding
-
-    if vectors is None:
-        vectors = latest_embedding()
-        say(f"Using {vectors}, from the last finished run. --vectors chooses another.")
-    return vectors
-
-
-@app.command()
-def word(word: str, vectors: Chosen = None, top: Top = 5) -> None:
-    """Show a word's strongest dimensions, each with its top words, and its neighbours."""
-    from lucidvec.embedding import load
-    from lucidvec.query.describe import describe_word
-
-    print(describe_word(load(_chosen(vectors)), word, top))
-
-
-@app.command()
-def why(first: str, second: str, vectors: Chosen = None, top: Top = 5) -> None:
-    """Show the dimensions that make two words alike."""
-    from lucidvec.embedding import load
-    from lucidvec.query.describe import describe_similarity
-
-    print(describe_similarity(load(_chosen(vectors)), first, second, top))
 
 
 @app.command("map")
@@ -83,8 +54,8 @@ def map_(
 def encode(
     model: Annotated[Path, typer.Argument(help="A stored sparse embedding.")],
     phrases: Phrases,
-    vectors: Annotated[Path, typer.Option(help="The dense vectors that it was fitted on, with all their words.")],
     out: Out,
+    vectors: Annotated[Path | None, typer.Option(help="Its dense base; by default the one that it carries.")] = None,
     set_: Set = None,
     force: Force = False,
 ) -> None:
@@ -98,7 +69,10 @@ def encode(
         table = read_phrases(phrases, Assignments(set_, Layout)(Layout))
         texts = list(dict.fromkeys(" ".join(text.split()) for _, (text, *_) in table.records() if text))
         fitted = load(model)
-        codes = fit.encode(fitted, load(vectors), texts)
+        base = load(vectors) if vectors else fitted.base
+        if base is None:
+            raise UserError(f"{model} does not carry the dense vectors that it was fitted on. Give them as --vectors.")
+        codes = fit.encode(fitted, base, texts)
         say(f"{(~codes.any(axis=1)).sum()} of {len(texts)} have a code of zeros: no known word, or no active dimension")
         save(Embedding(texts, codes, {"method": "encoded", "tokeniser": fitted.tokeniser}), draft)
 

@@ -1,0 +1,179 @@
+"""Asking about any word, phrase, dimension or document, and about the rows of any array."""
+
+import re
+import shutil
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer, StandardScaler
+from sklearn.svm import LinearSVC
+
+import lucidvec
+import tiny
+from lucidvec import Embedding, TextVectorizer, UnknownWordError, UserError
+from lucidvec.cli import app
+
+RARE = "alveolus"  # known to the base, and past the fitted words
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory, topical):
+    """A model whose dense vectors have since been deleted."""
+    folder = tmp_path_factory.mktemp("asking")
+    words = sorted(topical.words, key=lambda word: word == RARE)
+    lucidvec.save(Embedding(words, topical.matrix[topical.rows(words)]), folder / "base")
+    settings = ["--set", "dims=6", "--set", "active=2", "--set", f"words={len(words) - 1}"]
+    app(["sparsify", "default", str(folder / "base"), "--out", str(folder / "model"), *settings], standalone_mode=False)
+    shutil.rmtree(folder / "base")
+    return folder / "model"
+
+
+@pytest.fixture
+def model(stored):
+    return lucidvec.load(stored)
+
+
+@pytest.fixture
+def plain(tmp_path):
+    """Vectors whose products can be worked out by eye."""
+    rows = {
+        "cough": [3, 2, 1, 1, 1, 0],
+        "wheeze": [2, 1, 1, 1, -3, 0],
+        "femur": [0, 0, 0, 0, 0, 1],
+        "s": [1, 0, 0, 0, 0, 0],
+    }
+    lucidvec.save(Embedding(list(rows), np.float32(list(rows.values()))), tmp_path / "plain.txt")
+    return tmp_path / "plain.txt"
+
+
+def topic_of(found):
+    words = list(found)
+    (topic,) = {topic for topic, members in tiny.TOPICS.items() for word in words if word in members}
+    return topic
+
+
+@pytest.mark.parametrize("text", [RARE, RARE.upper(), f"{RARE} wheeze"])
+def test_a_stored_model_answers_for_its_bases_words_and_for_phrases(model, stored, cli, text):
+    assert text not in model
+    np.testing.assert_array_equal(model.vector(text), lucidvec.encode(model, model.base, [text])[0])
+    assert topic_of(word for word, _ in model.dimension_words(model.dimensions(text)[0][0])) == "lung"
+    assert topic_of(word for word, _ in model.most_similar(text)) == "lung"
+    assert model.similarity(text, "asthma") > 0.5 > model.similarity(text, "kidney")
+    assert "share  total" in cli("why", text, "asthma", "--vectors", stored)
+
+
+def test_dropped_words_are_named_and_nothing_is_answered_from_scraps(model, stored, plain, cli):
+    with pytest.warns(UserWarning, match="lacks valproic"):
+        model.vector("valproic tablet")
+    printed = cli("word", "valproic tablet", "--vectors", stored)
+    assert printed.startswith("note: 'valproic tablet' is read as 'tablet'") and printed.count("note:") == 1
+    for text in ("Tourette's", "12", "", "unknown words"):
+        with pytest.raises(UnknownWordError):
+            lucidvec.load(plain).vector(text)
+    with pytest.raises(UnknownWordError, match=f"Did you mean {RARE}"):
+        model.vector("alveolas")
+
+
+def test_why_gives_percentages_and_a_running_total(plain, cli):
+    printed = cli("why", "cough", "wheeze", "--vectors", plain, "--top", "2")
+    assert re.findall(r"(\d+)% +(\d+)%", printed) == [("60", "60"), ("20", "80"), ("20", "100")]
+    assert "cosine of cough and wheeze: 0.438" in printed and "opposed take 0.19 off" in printed
+
+
+def test_why_gives_an_unrelated_pair_no_reasons_and_shows_what_each_has_alone(plain, cli):
+    printed = cli("why", "cough", "femur", "--vectors", plain)
+    assert "barely related" in printed and "%" not in printed
+    assert re.search(r"(?s)cough alone\n +0 .*femur alone\n +5 +1.000  femur", printed)
+
+
+def test_a_dimension_is_found_by_concept_and_named_only_by_a_category_of_most_top_words(stored, cli, file):
+    def ask(question, words):
+        categories = file("categories.tsv", tiny.tsv(("Lungs", word) for word in words))
+        return cli("dimension", question, "--vectors", stored, "--categories", categories)
+
+    number, line = re.search(r"\n +(\d+) (.*)", ask("pulmonary airway", tiny.TOPICS["lung"])).groups()
+    assert line.endswith("[Lungs]")
+    shown = ask(number, tiny.TOPICS["lung"])
+    assert "suggested name: Lungs, which holds 20 of its top 20" in shown
+    assert topic_of(re.findall(r"\d\.\d{3}  (\w+)", shown)) == "lung"
+    assert "no name" in ask(number, tiny.TOPICS["lung"][:10])
+    with pytest.raises(UserError, match="run from 0 to 5"):
+        cli("dimension", "6", "--vectors", stored)
+
+
+def test_a_runs_own_categories_name_its_dimensions(finished, cli, monkeypatch):
+    monkeypatch.chdir(finished)
+    assert "[lung]" in cli("dimension", "asthma")
+
+
+def test_a_document_is_explained_by_dimensions_and_the_words_that_raise_them(model, stored, cli, file):
+    text = f"The cough and the wheeze, with sputum in the {RARE}.\nA renal cyst. Xyzzy."
+    explanation = lucidvec.explain_document(model, text)
+    lung, kidney = explanation.reasons[:2]
+    assert topic_of(lung.top_words) == "lung" and {word for word, _ in lung.words} == {
+        "cough",
+        "wheeze",
+        "sputum",
+        RARE,
+    }
+    assert topic_of(kidney.top_words) == "kidney" and {"renal", "cyst"} <= {word for word, _ in kidney.words}
+    assert explanation.unknown_words == ["xyzzy"]
+    assert cli("document", file("note.txt", text), "--vectors", stored) == f"{explanation}\n"
+    with pytest.raises(UserError, match="no word of the text"):
+        lucidvec.explain_document(model, "the xyzzy")
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("steps", [[LogisticRegression()], [StandardScaler(), LinearSVC()]], ids=["plain", "scaled"])
+def test_a_decisions_reasons_are_the_classifiers_own_terms(model, steps, classes):
+    texts, labels = zip(*tiny.labelled_texts()[: 20 * classes], strict=True)
+    pipeline = make_pipeline(TextVectorizer(model), *steps).fit(texts, labels)
+    text = "cough, cough and wheeze with a murmur"
+    explanation = lucidvec.explain_decision(pipeline, text)
+    scores = np.sort(pipeline.decision_function([text]).ravel())
+    margin = abs(scores[0]) if classes == 2 else scores[-1] - scores[-2]
+    assert explanation.summary.startswith(f"lung over heart, by {margin:.2f}"[:-1])
+    reason = explanation.reasons[0]
+    assert topic_of(reason.top_words) == "lung" and reason.words[0][0] == "cough"
+    if classes == 2 and len(steps) == 1:
+        terms = pipeline[0].transform([text])[0] * pipeline[1].coef_[0]
+        assert (reason.dimension, reason.value) == (terms.argmax(), pytest.approx(terms.max(), rel=1e-4))
+
+
+def test_a_classifier_that_is_not_linear_is_refused(model):
+    texts, labels = zip(*tiny.labelled_texts(), strict=True)
+    pipeline = make_pipeline(TextVectorizer(model), Normalizer(), LogisticRegression()).fit(texts, labels)
+    with pytest.raises(UserError, match="not linear"):
+        lucidvec.explain_decision(pipeline, "cough and murmur")
+
+
+def test_any_array_is_sparsified_with_a_label_a_row(topical, tmp_path, file, cli):
+    np.save(rows := tmp_path / "rows.npy", np.asfortranarray(topical.matrix, np.float64))
+    labels = [f"On {word}, a text" for word in topical.words]
+    fit = ["sparsify", "default", rows, "--set", "dims=6", "--out", out := tmp_path / "model", "--labels"]
+    cli(*fit, file("labels.txt", "\ufeff" + "\r\n".join(labels) + "\r\n\r\n"))
+    assert lucidvec.load(out).words == labels
+    top = re.search(r"\d\.\d{3}  (.*)", cli("word", "on asthma, a text", "--vectors", out))[1]
+    assert topic_of(label.split()[1][:-1] for label in top.split("; ")) == "lung"
+    with pytest.raises(UnknownWordError):
+        cli("word", "asthma text", "--vectors", out)
+    with pytest.raises(UserError, match="151 labels for the 152 rows"):
+        cli(*fit, file("short.txt", "\n".join(labels[1:])))
+    with pytest.raises(UserError, match="with --labels"):
+        cli(*fit[:-1])
+
+
+@pytest.mark.parametrize(
+    ("array", "message"),
+    [
+        (np.ones(2), "shape"),
+        (np.array([[1, 2], [3, np.nan]]), "row 2"),
+        (np.array([[{}], [{}]]), "not an array of numbers"),
+    ],
+)
+def test_a_bad_array_gets_one_message(tmp_path, file, cli, array, message):
+    np.save(rows := tmp_path / "rows.npy", array)
+    with pytest.raises(UserError, match=message):
+        cli("sparsify", "ica", rows, "--labels", file("labels.txt", "a\nb\n"), "--out", tmp_path / "model")

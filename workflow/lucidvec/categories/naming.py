@@ -1,0 +1,37 @@
+"""Suggesting a name for a dimension: a specific category that holds most of its top words, or none."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lucidvec.categories.groups import Groups
+
+NAMING_WORDS = 20  # the top words that a name must be true of
+MIN_EVIDENCE = 4  # so that a dimension with a word or two is not named
+MAX_CATEGORY_WORDS = 250  # a larger category, such as all diseases, says too little
+
+
+class Name(NamedTuple):
+    category: str
+    evidence: list[str]  # those of the top words that it holds
+
+
+class Namer:
+    """Names lists of top words from sets of categories."""
+
+    def __init__(self, sets: Iterable[Groups]) -> None:
+        categories = [(name, set(words)) for groups in sets for name, words in groups.items()]
+        specific = (category for category in categories if len(category[1]) <= MAX_CATEGORY_WORDS)
+        self._smallest_first = sorted(specific, key=lambda category: len(category[1]))
+
+    def __call__(self, top_words: list[str]) -> Name | None:
+        """The smallest category that holds over half of the words.
+
+        >>> name = Namer([{"Drugs": list("abcdefgh"), "Statins": list("abcd")}])
+        >>> name(list("abcdx")).category, name(list("abcdwxyz"))
+        ('Statins', None)
+        """
+        for category, members in self._smallest_first:
+            evidence = [word for word in top_words if word in members]
+            if len(evidence) >= MIN_EVIDENCE and 2 * len(evidence) > len(top_words):
+                return Name(category, evidence)
+        return None

@@ -1,0 +1,159 @@
+"""Explaining a document, and a linear classifier's decision on it, by dimensions and the words that raise them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lucidvec.compute.arrays import Array, dense, top_indices, unit_rows
+from lucidvec.embedding import Embedding
+from lucidvec.embedding.tokenise import STOP_WORDS
+from lucidvec.errors import UserError
+from lucidvec.query.describe import listed, top_words
+
+TOP_WORDS = 5
+RAISING_WORDS = 5
+MIN_WORD_SHARE = 0.05  # of a dimension's value, for a word to be named as raising it
+NAMED_UNKNOWN_WORDS = 20
+HALF_WEIGHT_SHARE = 0.03  # a word this far down the fitted vocabulary counts half, and commoner ones less
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A dimension, what it adds, its top words, and the document's words that raise it, with what each adds."""
+
+    dimension: int
+    value: float
+    top_words: list[str]
+    words: list[tuple[str, float]]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The strongest reasons, and the document's words that had no vector. It prints as a table."""
+
+    summary: str
+    reasons: list[Reason]
+    unknown_words: list[str]
+
+    def __str__(self) -> str:
+        lines = [self.summary, "dimension   value  top words  <-  words of the text"]
+        for reason in self.reasons:
+            raising = ", ".join(word for word, _ in reason.words)
+            lines.append(f"{reason.dimension:>9}  {reason.value:>6.3f}  {listed(reason.top_words)}  <-  {raising}")
+        if self.unknown_words:
+            more = len(self.unknown_words) - NAMED_UNKNOWN_WORDS
+            named = ", ".join(self.unknown_words[:NAMED_UNKNOWN_WORDS]) + (f" and {more} more" if more > 0 else "")
+            lines.append(f"left out, with no vector: {named}")
+        return "\n".join(lines)
+
+
+def explain_document(model: Embedding, text: str, topn: int = 5) -> Explanation:
+    """A document's strongest dimensions, and the words in it that raise each.
+
+    The document is the sum of its words' unit vectors, scaled to length one. Stop words are left out, common words
+    count less, and a word that occurs n times counts 1 + ln n times.
+
+    >>> model = Embedding(["cough", "wheeze", "renal"], np.array([[1, 0], [1, 0], [0, 1]]))
+    >>> reason = explain_document(model, "A cough and a wheeze, with renal pain").reasons[0]
+    >>> reason.dimension, sorted(word for word, _ in reason.words)
+    (0, ['cough', 'wheeze'])
+    """
+    if model.metadata.get("labelled_rows"):
+        raise UserError("this model was fitted on an array, so it knows no words. Use one of word vectors.")
+    vocabulary = model.base or model
+    counts = Counter(token for token in vocabulary.tokens(text) if token not in STOP_WORDS)
+    words, unknown = _known_and_unknown(vocabulary, counts)
+    ranks = vocabulary.rows(words) + 1
+    rarities = ranks / (ranks + HALF_WEIGHT_SHARE * len(model))  # smooth inverse frequency, by Zipf's law
+    weights = rarities * (1 + np.log([counts[word] for word in words]))
+
+    parts = unit_rows(_vectors(model, words)) * weights[:, None]  # (words, dims)
+    parts /= max(float(np.linalg.norm(parts.sum(axis=0))), 1e-20)
+    values = parts.sum(axis=0)
+    reasons = _reasons(model, words, parts, np.sign(values), np.abs(values), topn)
+    return Explanation(f"The strongest dimensions of {len(words)} distinct words:", reasons, unknown)
+
+
+def explain_decision(pipeline: Any, text: str, topn: int = 5) -> Explanation:
+    """The dimensions that most favour a linear classifier's class for a text over the runner-up, and their words.
+
+    `pipeline` is a fitted scikit-learn pipeline from a `TextVectorizer` to a linear classifier, with any linear
+    scaling between. Over all dimensions, the values and the classifier's bias sum to its margin.
+
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from lucidvec import TextVectorizer
+    >>> model = Embedding(["cough", "wheeze", "renal"], np.array([[1, 0], [1, 0], [0, 1]]))
+    >>> pipeline = make_pipeline(TextVectorizer(model), LogisticRegression())
+    >>> pipeline = pipeline.fit(["cough", "renal"], ["lung", "kidney"])
+    >>> explain_decision(pipeline, "a wheeze").reasons[0].top_words
+    ['cough', 'wheeze']
+    """
+    model = getattr(pipeline[0], "embedding_", None) if hasattr(pipeline, "steps") else None
+    if model is None or not hasattr(pipeline, "decision_function"):
+        raise UserError("expected a fitted pipeline from a TextVectorizer to a linear classifier. Use make_pipeline.")
+    is_one_word = model.rows([text])[0] >= 0  # as `mean_vectors` reads it
+    counts = Counter([text] if is_one_word else model.tokens(text))
+    words, unknown = _known_and_unknown(model, counts)
+    shares = np.array([counts[word] for word in words]) / sum(counts[word] for word in words)
+    parts = dense(model.matrix[model.rows(words)]) * shares[:, None]  # (words, dims), which sum to the features
+    features = parts.sum(axis=0)
+
+    slopes, biases = _linear_form(pipeline[1:], features)
+    chosen, runner_up = top_indices(features @ slopes + biases, 2)
+    contrast = slopes[:, chosen] - slopes[:, runner_up]
+    bias = biases[chosen] - biases[runner_up]
+    decision = f"{pipeline.classes_[chosen]} over {pipeline.classes_[runner_up]}"
+    summary = f"{decision}, by {features @ contrast + bias:.3f}, of which {bias:.3f} is bias:"
+    reasons = _reasons(model, words, parts * contrast, np.sign(features), features * contrast, topn)
+    return Explanation(summary, reasons, unknown)
+
+
+def _known_and_unknown(vocabulary: Embedding, counts: Counter[str]) -> tuple[list[str], list[str]]:
+    """A text's distinct words that have vectors, of which there must be some, and those that have none."""
+    is_known = dict(zip(counts, vocabulary.rows(counts) >= 0, strict=True))
+    known = [word for word in counts if is_known[word]]
+    if not known:
+        raise UserError("no word of the text is in the vocabulary, stop words aside. Check the text and the vectors.")
+    return known, [word for word in counts if not is_known[word]]
+
+
+def _vectors(model: Embedding, words: list[str]) -> Array:
+    """Each word's own row, or else its code from the base, (words, dims)."""
+    rows = model.rows(words)
+    vectors = dense(model.matrix[rows]).copy()
+    if (rows < 0).any():
+        vectors[rows < 0] = model.encode([word for word, row in zip(words, rows, strict=True) if row < 0])
+    return vectors
+
+
+def _linear_form(classifier: Any, features: Array) -> tuple[Array, Array]:
+    """The slopes, (dims, classes), and biases, (classes,), of a classifier's scores, found by probing it."""
+    probes = np.vstack([np.zeros_like(features), features, np.eye(len(features))])
+    scores = np.asarray(classifier.decision_function(probes), np.float64)
+    if scores.ndim == 1:  # with two classes, only the second has a score
+        scores = np.stack([np.zeros_like(scores), scores], axis=1)
+    biases, actual, slopes = scores[0], scores[1], scores[2:] - scores[0]
+    if not np.allclose(features @ slopes + biases, actual, rtol=1e-3, atol=1e-4):
+        raise UserError("this classifier is not linear in the dimensions. Use, say, LogisticRegression or LinearSVC.")
+    return slopes, biases
+
+
+def _reasons(
+    model: Embedding, words: list[str], parts: Array, ends: Array, strengths: Array, topn: int
+) -> list[Reason]:
+    """The dimensions of greatest positive `strengths`, each read from its end. Both are (dims,).
+
+    `parts`, (words, dims), holds what each word adds to each dimension's value.
+    """
+    reasons = []
+    for dimension in (int(dimension) for dimension in top_indices(strengths, topn) if strengths[dimension] > 0):
+        added = parts[:, dimension]
+        value = float(added.sum())
+        first, *others = top_indices(added / value, RAISING_WORDS)
+        raising = [first, *(at for at in others if added[at] / value >= MIN_WORD_SHARE)]
+        end = top_words(model, dimension, ends[dimension], TOP_WORDS)
+        reasons.append(Reason(dimension, value, end, [(words[at], float(added[at])) for at in raising]))
+    return reasons
