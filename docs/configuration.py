@@ -24,7 +24,7 @@ working folder, each `--preset`, each `--configfile`, then `--config`. The resul
   layer also has inherits its settings, unless it names another method or source.
 - `section: false` turns a section off.
 - An entry that needs only a `source` may be written as that source alone.
-- An entry that reads a table also takes [`columns`, `sheet` and `decimal`](own-data.md#tables).
+- An entry that reads a table also takes [`columns`, `header`, `sheet` and `decimal`](tables.md).
 """
 
 
