@@ -25,7 +25,7 @@ sparse:
     spowv:
       method: spowv
       grid:
-        lambda: [0.025, 0.05]
+        lambda: [0.0125, 0.025]
     spine:
       method: spine
       grid:

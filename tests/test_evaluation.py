@@ -164,7 +164,8 @@ def test_umls_categories_from_a_folder_or_a_zip(cli, vectors, file, tmp_path):
     ("content", "expected"),
     [
         (
-            f"D000001\tLung Diseases\t{'A long, (6S*) name; ' * 20}\tC08\t\nD000002\tAsthma\tWheeze|Asthma, Bronchial\tC08.127\n",
+            f"D000001\tLung Diseases\t{'A long, (6S*) name; ' * 20}\tC08\t\n"
+            "D000002\tAsthma\tWheeze|Asthma, Bronchial\tC08.127\n",
             {"Lung Diseases (C08)": ["asthma", "wheeze"]},
         ),
         (

@@ -17,6 +17,7 @@ dense:
 sparse:
   words: 20000
   dims: 1000
+  selection: {min_fidelity: 0}  # coherence alone decides
   methods:
     spowv:  # the authors' lambdas of 0.1, 0.5 and 1, halved for our form of the equation
       scale: none

@@ -19,7 +19,7 @@ sparse:
   refits: 1
   methods:
     spowv:
-      grid: {lambda: [0.025, 0.05, 0.1]}
+      grid: {lambda: [0.0125, 0.025, 0.05]}
     spine:
       grid: {psl: [0.1, 0.2, 0.3], noise: [0.2, 0.3]}
     lucid:

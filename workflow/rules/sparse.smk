@@ -82,7 +82,7 @@ SELECT = "select_sparse/{method}/{base}/seed-{seed}/{version}"
 
 
 rule select_sparse:
-    """Keep the most coherent fit that has not collapsed."""
+    """Keep the most coherent fit that has not collapsed and is faithful to its base."""
     input:
         fits=made_by("fit_sparse", point=every_point),
         base=dense_embedding,

@@ -1,5 +1,6 @@
 """scikit-learn transformers: texts to named features, and the sparse methods on plain arrays."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
@@ -105,6 +106,8 @@ class SparseCoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         codes, weights, self.health_ = fit_vectors(self.method, vectors, self.settings_, context)
         if self.health_.collapse:
             raise UserError(f"the fit collapsed: {self.health_.collapse}.")
+        if self.health_.warning and not self.settings_.is_supervised:
+            warnings.warn(self.health_.warning, stacklevel=2)
         self.weights_ = weights
         return codes
 

@@ -12,6 +12,7 @@ from lucidvec.io.files import read_json
 from lucidvec.io.tables import write_table
 from lucidvec.report.manifest import Manifest, PhenotypeVectors, TermLists
 from lucidvec.report.view import View
+from lucidvec.sparse.health import LOW_FIDELITY
 from lucidvec.terminology.ontology import Ontology
 
 TOP_WORDS = 5
@@ -40,7 +41,12 @@ def grid_view(manifest: Manifest) -> Iterator[View]:
     frame = pd.DataFrame(rows).rename(columns={"unexplained": "reconstruction error"})
     frame["selected"] = frame["selected"].map({True: "yes", False: ""})
     frame["coherence"] = frame["coherence"].astype(float)  # it is None where no probe word is known
-    note = "Coherence is the mean cosine between the top words of the probes' strongest dimensions (section 4.3)."
+    frame["fidelity"] = frame["fidelity"].astype(float)
+    note = (
+        "Coherence is the mean cosine between the top words of the probes' strongest dimensions (section 4.3). "
+        "Fidelity is the rank correlation of the codes' cosines with the base's: under "
+        f"{LOW_FIDELITY}, a fit has lost much of the base's similarity."
+    )
     yield View.of("grid", "Every point of the grids", note, frame.round(3))
 
 

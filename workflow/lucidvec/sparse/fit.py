@@ -124,6 +124,8 @@ def fit_embedding(
         context.groups = _training_rows(base, groups)
     codes, weights, health = fit_vectors(name, dense(base.matrix), settings, context)
     say(f"{name}: {health}")
+    if health.warning and not settings.is_supervised:
+        say(f"Warning: {health.warning}")
 
     metadata = {"method": name, "supervised": settings.is_supervised, "health": vars(health)}
     metadata |= {key: base.metadata[key] for key in TEXT_KEYS if key in base.metadata}

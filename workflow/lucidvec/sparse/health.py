@@ -1,10 +1,11 @@
 """Whether a fit is usable. Sparse fits can collapse without any error."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from lucidvec.compute.arrays import Array
+from lucidvec.compute.arrays import Array, blocks, centred_unit_rows, unit_rows
 
 # A fit has collapsed past any of these.
 MAX_DEAD = 0.5  # share of the dimensions on which no word is active
@@ -12,6 +13,11 @@ MAX_EMPTY = 0.1  # share of the words with no active dimension
 MIN_ZEROS = 0.3  # share of all values
 
 READOUT_RIDGE = 1e-5  # of the codes' mean variance; dead dimensions would make the least squares singular
+
+LOW_FIDELITY = 0.8  # a fit under this is reported as losing much
+FIDELITY_WORDS = 500  # at most; each is paired with a few others
+RANK_FACTOR = 3  # those others are its 1st, 3rd, 9th, 27th … nearest
+PROBES_PER_BLOCK = 64
 
 
 @dataclass
@@ -23,11 +29,23 @@ class Health:
     dead_dimensions: int
     empty_words: int
     collapse: str | None  # what went wrong, and what to change
+    fidelity: float | None = None  # see `fidelity`; None where it is undefined, and in models stored by 0.1.0
 
     def __str__(self) -> str:
+        fidelity = "" if self.fidelity is None else f"fidelity {self.fidelity:.2f}, "
         return (
-            f"{self.zeros:.1%} zeros, reconstruction error {self.unexplained:.1%}, "
+            f"{self.zeros:.1%} zeros, {fidelity}reconstruction error {self.unexplained:.1%}, "
             f"{self.dead_dimensions} dead dimensions, {self.empty_words} empty words"
+        )
+
+    @property
+    def warning(self) -> str | None:
+        """What to tell the user of a fit that did not collapse, but loses much of the base's similarity."""
+        if self.collapse or self.fidelity is None or self.fidelity >= LOW_FIDELITY:
+            return None
+        return (
+            f"this fit loses much of the dense vectors' similarity: its fidelity is {self.fidelity:.2f}, and a good "
+            f"one has over {LOW_FIDELITY}. Raise dims or `active`, or lower lambda or psl."
         )
 
 
@@ -51,7 +69,32 @@ def examine(codes: Array, vectors: Array, is_sparse: bool) -> Health:
         )
     elif is_sparse and zeros < MIN_ZEROS:
         collapse = f"only {zeros:.0%} of the values are zero. Raise lambda, psl or dims, or lower `active`"
-    return Health(zeros, _unexplained(codes, vectors), int(dead.sum()), int(empty.sum()), collapse)
+    unexplained = _unexplained(codes, vectors)
+    return Health(zeros, unexplained, int(dead.sum()), int(empty.sum()), collapse, fidelity(codes, vectors))
+
+
+def fidelity(codes: Array, vectors: Array) -> float | None:
+    """Spearman's correlation between the cosines of `codes` (words, dims) and those of the centred `vectors`.
+
+    It needs no ratings, so a fit can be chosen by it. Its pairs run from nearest neighbours to unrelated words, as
+    rated pairs do; random pairs would nearly all be unrelated. It is None if either side's cosines are all equal.
+    """
+    from scipy.stats import spearmanr
+
+    meanings = centred_unit_rows(vectors)
+    count = len(meanings)
+    ranks = [RANK_FACTOR**power for power in range(count.bit_length()) if RANK_FACTOR**power < count]
+    probes = np.arange(0, count, math.ceil(count / FIDELITY_WORDS))
+    of_base = []
+    of_codes = []
+    for block in blocks(len(probes), PROBES_PER_BLOCK):
+        for probe, cosines in zip(probes[block], meanings[probes[block]] @ meanings.T, strict=True):
+            partners = np.argsort(-cosines)[ranks]
+            of_base.extend(cosines[partners])
+            of_codes.extend(unit_rows(codes[partners]) @ unit_rows(codes[[probe]])[0])
+    if len(set(of_base)) < 2 or len(set(of_codes)) < 2:
+        return None
+    return float(spearmanr(of_base, of_codes).statistic)
 
 
 def _unexplained(codes: Array, vectors: Array) -> float:

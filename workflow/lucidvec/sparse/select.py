@@ -1,4 +1,4 @@
-"""Choosing a grid point by the coherence task of paper 1's section 4.3."""
+"""Choosing a grid point by the coherence task of paper 1's section 4.3, among the fits that are faithful."""
 
 from pathlib import Path
 from typing import Any
@@ -57,7 +57,7 @@ def select_fit(
     settings: Probing,
     seed: int,
 ) -> None:
-    """Store the most coherent of `fits` that did not collapse, with the whole grid's scores in its metadata.
+    """Store the best of `fits` that did not collapse, with the whole grid's scores in its metadata.
 
     `points` holds each fit's values of the grid. The probes are drawn from the words of `categories`.
     """
@@ -78,11 +78,20 @@ def select_fit(
         raise UserError(
             f"every fit of {fit.metadata['method']} collapsed: {causes}. These are keys of its entry in sparse.methods."
         )
-    best = max(usable, key=lambda at: grid[at]["coherence"])
+    best = max(usable, key=lambda at: _merit(grid[at], settings.min_fidelity))
     chosen = load(fits[best])
     chosen.metadata["grid"] = [row | {"selected": at == best} for at, row in enumerate(grid)]
     chosen.base = load(base)
     save(chosen, out)
+
+
+def _merit(fit: dict[str, Any], min_fidelity: float) -> tuple[float, float]:
+    """Orders fits by their fidelity until it is enough, and from there by coherence.
+
+    Coherence alone always prefers the sparsest fit, however much similarity that has lost.
+    """
+    fidelity = max(fit["fidelity"] or 0, 0)
+    return min(fidelity, min_fidelity), fit["coherence"]
 
 
 def _words_of(categories: list[Path]) -> set[str]:

@@ -43,12 +43,13 @@ class MethodEntry(Settings):
 
 
 class Probing(Settings):
-    """The coherence task that chooses a grid point."""
+    """How a grid point is chosen: by the coherence task, among the fits that keep the base's similarity."""
 
     probes: int = Field(100, ge=1, description="Probe words to draw from the category sets, labels unused.")
     probe_words: list[str] = Field([], description="Your own probe words, in place of drawn ones.")
     top_dimensions: int = Field(2, ge=1, description="Strongest dimensions taken of each probe.")
     top_words: int = Field(10, ge=2, description="Top words compared in each of them.")
+    min_fidelity: float = Field(0.9, ge=0, le=1, description="Fits under this are passed over; 0 is paper 1's rule.")
 
 
 class SparseSection(Settings):
@@ -58,5 +59,5 @@ class SparseSection(Settings):
     bases: list[Name] | None = Field(None, description="Dense models to fit on; by default all.")
     words: int = Field(WORDS, ge=2, description="Most frequent words that are fitted, and scored for interpretability.")
     dims: int | None = Field(None, ge=2, description="Sparse dimensions of every method that does not give its own.")
-    selection: Probing = Field(Probing(), description="The coherence task that chooses a grid point.")
+    selection: Probing = Field(Probing(), description="How a grid point is chosen.")
     refits: int = Field(0, ge=0, description="Fits of the chosen point with other seeds, to measure stability.")
