@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
 
 import services
 import tiny
 from lucidvec import Embedding, save
 from lucidvec.cli import app
+from lucidvec.compute import threads
+from lucidvec.compute.arrays import centred_unit_rows
 from workflows import launch
 
 ROOT = Path(__file__).parents[1]
@@ -107,3 +110,20 @@ def topical():
 def vectors(topical, tmp_path):
     save(topical, tmp_path / "vectors.txt")
     return tmp_path / "vectors.txt"
+
+
+@pytest.fixture
+def one_thread(monkeypatch):
+    """On small fits, a second thread only spins while it waits for a core that another test has."""
+    monkeypatch.setattr(threads, "available", lambda: 1)
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="session")
+def mixtures():
+    """2,000 words, each made of a few of 60 directions."""
+    rng = np.random.default_rng(0)
+    codes = rng.exponential(size=(2000, 60)) * (rng.random((2000, 60)) < 0.05)
+    vectors = codes @ rng.normal(size=(60, 32)) + 0.3 * rng.normal(size=(2000, 32))
+    return centred_unit_rows(vectors)

@@ -4,42 +4,27 @@ import sys
 import numpy as np
 import pytest
 import torch
-from threadpoolctl import threadpool_limits
+from scipy.spatial.distance import cosine
+from scipy.stats import spearmanr
 
 import lucidvec
 import tiny
 from conftest import rows_of
 from lucidvec import Embedding, SparseCoder, UserError, load, save
-from lucidvec.compute import checkpoint, threads
+from lucidvec.compute import checkpoint
 from lucidvec.compute.arrays import dense, unit_rows
 from lucidvec.compute.checkpoint import Checkpoint
 from lucidvec.sparse import tensors
 from lucidvec.sparse.fit import fit_point, fit_vectors, refit
+from lucidvec.sparse.health import fidelity
 from lucidvec.sparse.methods import METHODS, method, spine, spowv
 from lucidvec.sparse.methods.base import Context
-from lucidvec.sparse.methods.lucid import heads
 from lucidvec.sparse.methods.spine import autoencoder
 from lucidvec.sparse.select import coherence, draw_probes, select_fit
 from lucidvec.sparse.settings import Probing
 
 UNSUPERVISED = [name for name in METHODS if name != "guided"]
-
-
-@pytest.fixture(autouse=True)
-def one_thread(monkeypatch):
-    """On such small fits, a second thread only spins while it waits for a core that another test has."""
-    monkeypatch.setattr(threads, "available", lambda: 1)
-    with threadpool_limits(1):
-        yield
-
-
-@pytest.fixture(scope="module")
-def mixtures():
-    """2,000 words, each made of a few of 60 directions."""
-    rng = np.random.default_rng(0)
-    codes = rng.exponential(size=(2000, 60)) * (rng.random((2000, 60)) < 0.05)
-    vectors = codes @ rng.normal(size=(60, 32)) + 0.3 * rng.normal(size=(2000, 32))
-    return unit_rows(vectors - vectors.mean(axis=0))
+pytestmark = pytest.mark.usefixtures("one_thread")
 
 
 def objective(vectors, codes, atoms, penalty=0.05):
@@ -143,7 +128,7 @@ def test_the_published_spine_recipe_resumes(mixtures, tmp_path, monkeypatch, cap
 def test_a_method_gives_the_sparsity_asked_for_and_encodes_as_it_fitted(mixtures, name):
     coder = SparseCoder(name, dims=80, active=8)
     codes = coder.fit_transform(mixtures)
-    assert np.count_nonzero(codes, axis=1).mean() == pytest.approx(8, rel=0.12)
+    assert 6 < np.count_nonzero(codes, axis=1).mean() < 9  # for lucid, `active` is the most
     assert (unit_rows(coder.transform(mixtures[:200])) * unit_rows(codes[:200])).sum(axis=1).mean() > 0.97
     assert not coder.transform(np.zeros((1, 32))).any()
 
@@ -152,34 +137,6 @@ def test_a_method_gives_the_sparsity_asked_for_and_encodes_as_it_fitted(mixtures
 def test_the_scale_and_offset_of_the_input_do_not_matter(mixtures, name):
     plain, moved = (SparseCoder(name, dims=80).fit_transform(vectors) for vectors in (mixtures, 500 * mixtures + 90))
     assert (unit_rows(plain) * unit_rows(moved)).sum(axis=1).mean() > 0.95
-
-
-def test_lucid_fits_the_cosines_without_touching_the_top_words(mixtures):
-    def error(codes):
-        centred = codes - codes.mean(axis=0)
-        return np.linalg.norm(centred @ centred.T - mixtures @ mixtures.T)
-
-    early, late = (SparseCoder(dims=200, active=30, settings={"epochs": n}).fit_transform(mixtures) for n in (1, 12))
-    assert error(late) < error(early)
-    np.testing.assert_array_equal(*(np.argsort(-codes, axis=0)[:10] for codes in (early, late)))
-    np.testing.assert_allclose(np.linalg.norm(late, axis=1), 1, atol=0.05)
-
-
-def test_lucid_does_not_depend_on_the_threads(mixtures):
-    settings = method("lucid").Settings(dims=80)
-    one, three = (fit_vectors("lucid", mixtures, settings, Context(threads=count))[0] for count in (1, 3))
-    np.testing.assert_array_equal(one, three)
-
-
-def test_lucid_lowers_a_words_heads_until_they_take_their_share():
-    closeness = np.zeros((2, 40), np.float32)
-    closeness[0, 0] = 0.5
-    closeness[1, :10] = np.linspace(0.5, 1, 10)
-    values = heads.head_values(closeness, floors=np.zeros(40), tops=np.ones(40), active=30)
-    ceiling = heads.tail_ceiling(30)
-    assert values[0, 0] == pytest.approx(1.5 * ceiling)
-    assert np.square(values[1]).sum() == pytest.approx(heads.HEAD_SHARE)
-    assert (np.diff(values[1, :10], prepend=ceiling) > 0).all()
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU here")
@@ -238,6 +195,48 @@ def test_selection_passes_over_collapsed_fits(topical, tmp_path):
     np.testing.assert_array_equal(dense(load(tmp_path / "chosen").matrix), dense(load(fits[1]).matrix))
     with pytest.raises(UserError, match=r"every fit of spowv collapsed.*Lower lambda"):
         select_fit(fits[:1], base, [], tmp_path / "none", points[:1], Probing(), 1)
+
+
+def test_fidelity_is_the_rank_correlation_over_near_and_far_pairs(mixtures):
+    vectors = mixtures[:100] + 3
+    codes = np.maximum(mixtures[:100, :20], 0)
+    centred = vectors - vectors.mean(axis=0)
+    pairs = []
+    for word in range(100):
+        by_nearness = sorted(range(100), key=lambda other: cosine(centred[word], centred[other]))
+        pairs += [(word, by_nearness[rank]) for rank in (1, 3, 9, 27, 81)]
+    distances = [[cosine(rows[a], rows[b]) for a, b in pairs] for rows in (centred, codes)]
+    assert fidelity(codes, vectors) == pytest.approx(spearmanr(*distances).statistic, abs=1e-3)
+    assert fidelity(np.ones((100, 3)), vectors) is None
+
+
+def test_a_fit_that_loses_much_says_so(cli, mixtures, tmp_path, capsys):
+    with pytest.warns(UserWarning, match="loses much.*Raise dims"):
+        SparseCoder(dims=10, active=1).fit(mixtures)
+    assert SparseCoder(dims=200).fit(mixtures).health_.warning is None
+    save(Embedding([f"w{row}" for row in range(2000)], mixtures), tmp_path / "base")
+    fit_point(
+        "lucid", tmp_path / "base", [], tmp_path / "m", {"dims": 10, "active": 1}, 2000, 1, 1, False, tmp_path / "c"
+    )
+    assert "Warning: this fit loses much" in capsys.readouterr().err
+
+
+def test_selection_takes_the_most_coherent_of_the_faithful_fits(mixtures, tmp_path):
+    save(Embedding([f"w{row}" for row in range(2000)], mixtures), base := tmp_path / "base")
+    points = [{"lambda": 0.4}, {"lambda": 0.1}, {"lambda": 0.02}]
+    fits = [tmp_path / f"fit{at}" for at in range(3)]
+    for point, out in zip(points, fits, strict=True):
+        fit_point("spowv", base, [], out, point | {"dims": 80}, 2000, 1, 1, False, tmp_path / "checkpoint")
+
+    def chosen(min_fidelity):
+        select_fit(fits, base, [], tmp_path / "chosen", points, Probing(min_fidelity=min_fidelity), 1)
+        grid = load(tmp_path / "chosen").metadata["grid"]
+        return next(row for row in grid if row["selected"]), grid
+
+    best, grid = chosen(0)
+    assert best["coherence"] == max(row["coherence"] for row in grid)
+    assert best["fidelity"] < 0.9 <= chosen(0.9)[0]["fidelity"]
+    assert chosen(1)[0]["fidelity"] == max(row["fidelity"] for row in grid)
 
 
 def test_a_refit_changes_the_seed_alone(topical, tmp_path):

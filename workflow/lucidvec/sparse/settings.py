@@ -19,7 +19,7 @@ class MethodEntry(Settings):
 
     method: str | None = Field(None, description="The method; by default the entry's name.")
     bases: list[Name] | None = Field(None, description="Dense models to fit it on; by default those of the section.")
-    grid: dict[str, list[Any]] = Field({}, description="Values to try for settings. The most coherent fit is kept.")
+    grid: dict[str, list[Any]] = Field({}, description="Values to try for settings; `selection` chooses among them.")
     gpu: bool | None = Field(None, description="Whether its jobs ask for a GPU; by default only SPINE's do.")
 
     @field_validator("grid")

@@ -1,151 +1,136 @@
-"""Lucid, the recommended method: readable dimensions that keep the base's similarities.
+"""Lucid, the recommended method: a word's weight lies on the few dimensions where it belongs.
 
-A dimension is read by its top words, but a similarity is a sum over all dimensions. So the two get separate values.
-Each dimension stands for a cluster of words (`clusters.py`). Its *head* is fixed to the core of that cluster
-(`heads.py`), and the smaller values below it, the *tail*, are fitted so that the codes' cosines match the dense ones
-(`tails.py`).
+1. Each dimension stands for a cluster of words (`clusters.py`, `dimensions.py`).
+2. A word starts from its memberships of the clusters nearest to it, each capped by its rank there (`memberships.py`).
+3. The values then move a short way, so that the codes' cosines follow the dense ones (`refinement.py`).
 
-`encode` takes the same steps with the vocabulary held as it was, so the weights are these:
-
-    to_clusters, to_targets   (width, width)         the two whitenings
-    meanings, smoothed        (words, width)         the vocabulary whitened for clustering, and then smoothed once
-    endings                   (words, ENDING_DIMS)   with no columns if a plain array was fitted
-    familiarities             (words,)               each word's factor for its frequency
-    centres, starts           (dims, width)          each cluster's centre among the meanings, and among the targets
-    floors, tops              (dims,)                the range of closeness that each head covers
-    mean, covariance, cross   (geometries, ...)      the fields of each `Geometry` that the tails were fitted to
+All that needs pairs of words is learnt from at most `MAX_LANDMARKS` of them. The rest are encoded one by one, as a new
+vector is, so the cost is linear in the vocabulary. The weights are the fields of `Dimensions` and of each `Geometry`,
+and `to_targets` (width, width), the whitening of the vectors whose cosines are followed.
 """
+
+import math
+from collections.abc import Callable
+from dataclasses import fields
 
 import numpy as np
 from pydantic import Field
 
-from lucidvec.compute.arrays import Array, dense, unit_rows
+from lucidvec.compute.arrays import Array, blocks, unit_rows
 from lucidvec.compute.progress import track
+from lucidvec.compute.threads import in_blas_threads
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 from lucidvec.sparse.methods.lucid import clusters
-from lucidvec.sparse.methods.lucid.heads import head_floors, head_values
+from lucidvec.sparse.methods.lucid.dimensions import Dimensions
+from lucidvec.sparse.methods.lucid.memberships import Memberships
 
-CLUSTER_WHITENING = 0.05  # the power of the whitening for the vectors that are clustered
-TARGET_WHITENING = 0.35  # and for those whose cosines the codes match
+MAX_LANDMARKS = 20_000  # or LANDMARKS_PER_DIMENSION for each, if that is more
+LANDMARKS_PER_DIMENSION = 5
+BLOCK_WORDS = 2048  # that a thread encodes at a time
+STEPS_PER_GEOMETRY = 3  # measuring one costs more than a step, and each is stored
+
+# The tuned constants of this package were chosen on GloVe vectors, with MedMentions as the categories.
+TARGET_WHITENING = 0.35  # the power of the whitening for the vectors whose cosines the codes follow
 ACTIVE_SHARE = 0.095  # of the dimensions, unless `active` is given
+NARROW_ACTIVE = 60  # what a narrow model needs to keep the similarities, if that is at most
+NARROW_ACTIVE_SHARE = 0.2  # of its dimensions
 MIN_ACTIVE = 3  # or half the dimensions, if that is fewer
-STEPS_PER_GEOMETRY = 3  # measuring one costs about as much as a step, and each is stored
+
+# A few hundred centres span the space badly, so a narrow model spreads them out and lets its values move further.
+NARROW_AND_WIDE = (400, 1000)  # dimensions; between them, these two are interpolated
+CLUSTER_WHITENING = (0.25, 0.0)
+RADIUS = (0.6, 0.35)
 
 
 class Settings(MethodSettings):
     """The settings of the lucid method."""
 
-    active: int | None = Field(None, ge=1, description="Active dimensions per word; by default 9.5% of them.")
-    neighbours: int = Field(15, ge=1, description="Neighbours that a word is smoothed over before clustering.")
-    head: int = Field(120, ge=1, description="Top words of each dimension that the clustering alone decides.")
-    epochs: int = Field(12, ge=1, description="Steps of fitting the other values to the base's similarities.")
+    active: int | None = Field(None, ge=1, description="Most active dimensions per word; by default 95 of 1,000.")
+    neighbours: int = Field(8, ge=1, description="Neighbours that a word is smoothed over before clustering.")
+    head: int = Field(120, ge=1, description="Rank in a dimension at which the cap on a word's value has halved.")
+    epochs: int = Field(6, ge=1, description="Steps of fitting the values to the base's similarities.")
 
 
 def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
-    """Fit codes (words, dims) of unit length to `vectors` (words, width)."""
-    weights, closeness = _fit_clusters(vectors, settings, context)
-    floors = head_floors(closeness, settings.head)
-    tops = closeness.max(axis=0)
-    heads = head_values(closeness, floors, tops, _active(settings))
+    """Fit non-negative codes (words, dims) of unit length to `vectors` (words, width)."""
+    count = len(vectors)
+    familiarities = clusters.familiarity_factors(count) if context.words else np.ones(count, np.float32)
+    stride = math.ceil(count / max(MAX_LANDMARKS, LANDMARKS_PER_DIMENSION * settings.dims))
+    is_landmark = np.arange(count) % stride == 0
+
+    codes = np.empty((count, settings.dims), np.float32)
+    codes[is_landmark], weights = _fit_landmarks(vectors[is_landmark], familiarities[is_landmark], settings, context)
+    encode_block = _encoder(settings, weights)
+    others = np.flatnonzero(~is_landmark)
+
+    def encode_others(block: slice) -> None:
+        rows = others[block]
+        codes[rows] = encode_block(vectors[rows], familiarities[rows])
+
+    in_blas_threads(encode_others, blocks(len(others), BLOCK_WORDS), context.threads)
+    return codes, weights
+
+
+def _fit_landmarks(vectors: Array, familiarities: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
+    """Learn the dimensions and the geometries from these `vectors`. Returns their codes, and the weights."""
+    from lucidvec.sparse.methods.lucid.refinement import Geometry, Refinement
+
+    whitening = _by_width(CLUSTER_WHITENING, settings)
+    dimensions, closeness = Dimensions.learn(
+        vectors, familiarities, settings.dims, settings.neighbours, whitening, context
+    )
+    start = Memberships.of(vectors, closeness, familiarities, dimensions, _active(settings), settings.head)
 
     to_targets = clusters.whitening(vectors, TARGET_WHITENING)
     targets = unit_rows(vectors @ to_targets)
-    starts = clusters.centroids(targets, closeness.argmax(axis=1), settings.dims)
-    codes, geometries = _fit_tails(heads, targets, starts, settings, context.threads)
-    weights |= {"floors": floors, "tops": tops, "to_targets": to_targets, "starts": starts}
-    return codes, weights | geometries
-
-
-def _fit_clusters(vectors: Array, settings: Settings, context: Context) -> tuple[Weights, Array]:
-    """Cluster the smoothed words. Returns the weights so far, and the words' closeness (words, dims) to the centres."""
-    count = len(vectors)
-    if context.words:
-        endings = clusters.ending_vectors(context.words)
-        familiarities = clusters.familiarity_factors(count)
-    else:
-        endings = np.zeros((count, 0), np.float32)
-        familiarities = np.ones(count, np.float32)
-    to_clusters = clusters.whitening(vectors, CLUSTER_WHITENING)
-    meanings = unit_rows(vectors @ to_clusters)
-    points = clusters.with_endings(meanings, endings)
-    neighbours = clusters.neighbourhoods(points, points, _neighbourhood_size(settings, count), context.threads)
-    smoothed_once = clusters.smooth(meanings, neighbours, meanings)
-    smoothed_twice = clusters.smooth(meanings, neighbours, smoothed_once)
-    centres = clusters.spherical_kmeans(smoothed_twice, settings.dims, np.random.default_rng(context.seed))
-    closeness = smoothed_twice @ centres.T * familiarities[:, None]
-    weights = {
-        "meanings": meanings.astype(np.float16),  # half precision for the three that grow with the vocabulary
-        "endings": endings.astype(np.float16),
-        "smoothed": smoothed_once.astype(np.float16),
-        "to_clusters": to_clusters,
-        "familiarities": familiarities,
-        "centres": centres,
-    }
-    return weights, closeness
-
-
-def _fit_tails(heads: Array, targets: Array, starts: Array, settings: Settings, threads: int) -> tuple[Array, Weights]:
-    """Fit the values under the `heads` (words, dims). Returns the whole codes, and the geometries as weights."""
-    from lucidvec.sparse.methods.lucid.tails import Geometry, Refinement
-
-    refinement = Refinement(heads, targets, starts, _active(settings), threads)
+    refinement = Refinement(start, targets, _by_width(RADIUS, settings))
     geometries = []
     for step in track(range(settings.epochs), "refinement steps"):
         if step % STEPS_PER_GEOMETRY == 0:
-            geometries.append(Geometry.of(refinement.codes, targets))
+            geometries.append(Geometry.of(refinement.codes(), targets))
         refinement.step(geometries[-1])
-    weights = {
-        "mean": np.stack([geometry.mean for geometry in geometries]),
-        "covariance": np.stack([geometry.covariance for geometry in geometries]),
-        "cross": np.stack([geometry.cross for geometry in geometries]),
-    }
-    return refinement.codes, weights
+    stacked = {key: np.stack([vars(geometry)[key] for geometry in geometries]) for key in vars(geometries[0])}
+    return refinement.codes(), vars(dimensions) | stacked | {"to_targets": to_targets}
 
 
 def encode(vectors: Array, settings: Settings, weights: Weights) -> Array:
-    """The codes (rows, dims) of `vectors` (rows, width), by the fit's steps with the stored centres and geometries."""
-    from lucidvec.sparse.methods.lucid.tails import Geometry, Refinement
+    """The codes (rows, dims) of `vectors` (rows, width), by the fit's steps with what it learnt held fixed."""
+    if "floors" in weights:
+        from lucidvec.sparse.methods.lucid import first_release
 
-    active = _active(settings)
-    heads = head_values(_closeness(vectors, settings, weights), weights["floors"], weights["tops"], active)
-    targets = unit_rows(vectors @ weights["to_targets"])
-    refinement = Refinement(heads, targets, weights["starts"], active, threads=1)
-    for step in range(settings.epochs):
-        at = step // STEPS_PER_GEOMETRY
-        refinement.step(Geometry(weights["mean"][at], weights["covariance"][at], weights["cross"][at]))
-    return refinement.codes
+        return first_release.encode(vectors, settings, weights)
+    encode_block = _encoder(settings, weights)
+    return np.concatenate([encode_block(vectors[block], None) for block in blocks(len(vectors), BLOCK_WORDS)])
 
 
-def _closeness(vectors: Array, settings: Settings, weights: Weights) -> Array:
-    """The closeness (rows, dims) of `vectors` (rows, width) to the fitted centres.
+def _encoder(settings: Settings, weights: Weights) -> Callable[[Array, Array | None], Array]:
+    """A function from vectors and their familiarities to codes. Given none, each takes its nearest landmark's."""
+    from lucidvec.sparse.methods.lucid.refinement import Geometry, Refinement
 
-    A vector has no ending or frequency, so it takes those of the nearest fitted word.
-    """
-    known_meanings = dense(weights["meanings"])
-    known_endings = dense(weights["endings"])
-    known_points = clusters.with_endings(known_meanings, known_endings)
-    meanings = unit_rows(vectors @ weights["to_clusters"])
-    nearest = clusters.neighbourhoods(meanings, known_meanings, 1, threads=1)[:, 0]
-    points = clusters.with_endings(meanings, known_endings[nearest])
-    size = _neighbourhood_size(settings, len(known_points))
-    neighbours = clusters.neighbourhoods(points, known_points, size, threads=1)
-    smoothed = clusters.smooth(meanings, neighbours, dense(weights["smoothed"]))
-    closeness: Array = smoothed @ weights["centres"].T
-    closeness *= weights["familiarities"][nearest, None]
-    return closeness
+    dimensions = Dimensions(*(weights[field.name] for field in fields(Dimensions)))
+    geometries = list(map(Geometry, *(weights[field.name] for field in fields(Geometry))))
+
+    def encode_block(vectors: Array, familiarities: Array | None) -> Array:
+        closeness, nearest = dimensions.closeness(vectors, settings.neighbours)
+        if familiarities is None:
+            familiarities = dimensions.familiarities[nearest]
+        start = Memberships.of(vectors, closeness, familiarities, dimensions, _active(settings), settings.head)
+        refinement = Refinement(start, unit_rows(vectors @ weights["to_targets"]), _by_width(RADIUS, settings))
+        for step in range(settings.epochs):
+            refinement.step(geometries[step // STEPS_PER_GEOMETRY])
+        return refinement.codes()
+
+    return encode_block
+
+
+def _by_width(narrow_and_wide: tuple[float, float], settings: Settings) -> float:
+    """A constant's value for this many dimensions, from those for a narrow and a wide model."""
+    return float(np.interp(settings.dims, NARROW_AND_WIDE, narrow_and_wide))
 
 
 def _active(settings: Settings) -> int:
-    """The number of active dimensions per word. At least one is always inactive."""
+    """The most active dimensions that a word may have. At least one is always inactive."""
+    narrow = min(NARROW_ACTIVE, NARROW_ACTIVE_SHARE * settings.dims)
     fewest = min(MIN_ACTIVE, settings.dims // 2)
-    default = max(round(ACTIVE_SHARE * settings.dims), fewest)
+    default = round(max(ACTIVE_SHARE * settings.dims, narrow, fewest))
     return min(settings.active or default, settings.dims - 1)
-
-
-def _neighbourhood_size(settings: Settings, words: int) -> int:
-    """The number of words that one is smoothed over, itself included.
-
-    Its neighbours are no more than a cluster's mean size, or a small vocabulary would blur into a few clusters.
-    """
-    cluster_size = max(1, words // settings.dims)
-    return 1 + min(settings.neighbours, cluster_size)

@@ -1,8 +1,5 @@
 """The first steps of the lucid method: smoothing words over their neighbours, and clustering them."""
 
-import re
-from functools import cache
-
 import numpy as np
 from scipy import sparse
 
@@ -10,15 +7,9 @@ from lucidvec.compute.arrays import Array, blocks, nearest_rows, unit_rows
 from lucidvec.compute.threads import in_blas_threads
 
 MIN_VARIANCE = 1e-2  # as a share of the mean; whitening treats a weaker direction as this strong
-SMOOTHING = 0.7  # the neighbours' share of a smoothed word
-KMEANS_ROUNDS = 6
+KMEANS_ROUNDS = 10
 BLOCK_WORDS = 512  # that a thread takes at a time
-
-# The use of endings and frequency was chosen on GloVe and Skip-gram vectors, with MeSH and MedMentions as categories.
-ENDING_WEIGHT = 0.45  # of a word's ending, beside 1 for its meaning, in choosing its neighbours
-ENDING_DIMS = 128
-LONG_WORD = 5  # from this many letters, length no longer tells words apart
-FAMILIARITY = 0.03  # what a word gains in closeness for each factor of e in its frequency rank
+FAMILIARITY = 0.075  # the share of its closeness that a word gains for each factor of e in its frequency rank
 
 
 def whitening(vectors: Array, power: float) -> Array:
@@ -33,36 +24,20 @@ def whitening(vectors: Array, power: float) -> Array:
     return damping
 
 
-def ending_vectors(words: list[str]) -> Array:
-    """Unit vectors (words, ENDING_DIMS) that are alike where words end alike, or are equally short.
-
-    Drugs, enzymes and parts of speech have telling endings. Each feature of a word adds a random direction.
-    """
-
-    @cache
-    def direction(feature: str) -> Array:
-        return np.random.default_rng(list(feature.encode())).standard_normal(ENDING_DIMS, np.float32)
-
-    sums = np.array([sum(map(direction, _ending_features(word))) for word in words])
-    return unit_rows(sums - sums.mean(axis=0))
-
-
-def _ending_features(word: str) -> tuple[str, ...]:
-    """The last one, two and three letters of a word, and its length. Case is ignored, and all digits are alike."""
-    shape = re.sub(r"\d", "0", word.lower())
-    return shape[-1:], shape[-2:], shape[-3:], f"#{min(len(shape), LONG_WORD)}"
-
-
-def with_endings(meanings: Array, endings: Array) -> Array:
-    """Unit rows (words, width + ENDING_DIMS) among which to seek neighbours. Endings have no other part in a fit."""
-    return unit_rows(np.hstack([meanings, ENDING_WEIGHT * endings]))
-
-
 def familiarity_factors(count: int) -> Array:
-    """A factor (count,) within a few percent of 1 for each frequency rank, so that a head begins with known words."""
+    """A factor (count,) near 1 for each frequency rank, so that a dimension begins with words that people know."""
     ranks = np.arange(count, dtype=np.float32)
     rarity = np.log(ranks + count / 100)  # the offset makes the most frequent 1% about equal
-    return np.asarray(1 - FAMILIARITY * (rarity - rarity.mean()))
+    return np.asarray(np.exp(-FAMILIARITY * (rarity - rarity.mean())))
+
+
+def neighbourhood_size(neighbours: int, words: int, dims: int) -> int:
+    """The number of words that one is smoothed over, itself included.
+
+    Its `neighbours` are no more than a cluster's mean size, or a small vocabulary would blur into a few clusters.
+    """
+    cluster_size = max(1, words // dims)
+    return 1 + min(neighbours, cluster_size)
 
 
 def neighbourhoods(points: Array, vocabulary: Array, count: int, threads: int) -> Array:
@@ -78,16 +53,16 @@ def neighbourhoods(points: Array, vocabulary: Array, count: int, threads: int) -
     return np.concatenate(in_blas_threads(nearest, blocks(len(points), BLOCK_WORDS), threads))
 
 
-def smooth(points: Array, neighbours: Array, vocabulary: Array) -> Array:
+def smooth(points: Array, neighbours: Array, vocabulary: Array, share: float) -> Array:
     """Move the unit `points` (points, width) towards their neighbours, which leaves what a kind of word has in common.
 
-    `neighbours` (points, count) numbers rows of `vocabulary` (words, width).
+    `neighbours` (points, count) numbers rows of `vocabulary` (words, width), which get this `share` of the result.
     """
     ones = np.ones(neighbours.size, np.float32)
     row_starts = np.arange(0, neighbours.size + 1, neighbours.shape[1])
     adjacency = sparse.csr_array((ones, neighbours.ravel(), row_starts), (len(points), len(vocabulary)))
     surroundings = unit_rows(adjacency @ vocabulary)
-    return unit_rows((1 - SMOOTHING) * points + SMOOTHING * surroundings)
+    return unit_rows((1 - share) * points + share * surroundings)
 
 
 def centroids(points: Array, labels: Array, count: int) -> Array:
