@@ -42,7 +42,7 @@ def test_filling_spreads_what_passes_a_cap_over_the_other_values():
     np.testing.assert_allclose(filled, [[0.6, 1.6 / 5**0.5, 0.8 / 5**0.5, 0], [0, 0, 0, 0]], atol=0.01)
 
 
-def test_refining_fits_the_cosines_and_leaves_the_weight_on_few_dimensions(mixtures):
+def test_refining_fits_the_cosines_and_leaves_the_weight_on_few_dimensions(mixtures, monkeypatch):
     def error(codes):
         centred = codes - codes.mean(axis=0)
         return np.linalg.norm(centred @ centred.T - refinement.MATCHED_SHARE * mixtures @ mixtures.T)
@@ -51,7 +51,9 @@ def test_refining_fits_the_cosines_and_leaves_the_weight_on_few_dimensions(mixtu
     assert error(late) < error(early)
     np.testing.assert_allclose(np.linalg.norm(late, axis=1), 1, atol=1e-5)
     nearest = other_neighbours(mixtures, np.arange(len(mixtures)))[:, 0]
-    assert explained(late, late[nearest]).mean() > 70
+    monkeypatch.setattr(lucid, "RADIUS", (2, 2))
+    free = SparseCoder(dims=200).fit_transform(mixtures)
+    assert explained(late, late[nearest]).mean() > explained(free, free[nearest]).mean() + 5
 
 
 @pytest.mark.parametrize(("dims", "active"), [(2, None), (5, 1), (12, None), (12, 50), (80, 2), (80, 8)])

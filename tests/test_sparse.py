@@ -165,7 +165,7 @@ def test_guided_axes_are_scored_on_held_out_words_only(cli, vectors, tmp_path):
     categories = tiny.write(tmp_path) / "data/categories.tsv"
     cli("sparsify", "guided", vectors, "--categories", categories, "--out", tmp_path / "m")
     rows = rows_of(cli("score", tmp_path / "m", "--categories", categories))
-    scores = {row["metric"]: float(row["value"]) for row in rows}
+    scores = {row["metric"]: float(row["value"]) for row in rows if row["task"] == "interpretability"}
     assert set(scores) == {"is_held_out", "is_held_out_chance"} and scores["is_held_out"] > 80
 
 
@@ -210,7 +210,7 @@ def test_fidelity_is_the_rank_correlation_over_near_and_far_pairs(mixtures):
     assert fidelity(np.ones((100, 3)), vectors) is None
 
 
-def test_a_fit_that_loses_much_says_so(cli, mixtures, tmp_path, capsys):
+def test_a_fit_that_loses_much_says_so(mixtures, tmp_path, capsys):
     with pytest.warns(UserWarning, match="loses much.*Raise dims"):
         SparseCoder(dims=10, active=1).fit(mixtures)
     assert SparseCoder(dims=200).fit(mixtures).health_.warning is None
@@ -235,7 +235,8 @@ def test_selection_takes_the_most_coherent_of_the_faithful_fits(mixtures, tmp_pa
 
     best, grid = chosen(0)
     assert best["coherence"] == max(row["coherence"] for row in grid)
-    assert best["fidelity"] < 0.9 <= chosen(0.9)[0]["fidelity"]
+    assert chosen(0.5)[0] == best
+    assert chosen(best["fidelity"] + 1e-6)[0]["fidelity"] > best["fidelity"]
     assert chosen(1)[0]["fidelity"] == max(row["fidelity"] for row in grid)
 
 

@@ -38,8 +38,8 @@ MIN_ACTIVE = 3  # or half the dimensions, if that is fewer
 
 # A few hundred centres span the space badly, so a narrow model spreads them out and lets its values move further.
 NARROW_AND_WIDE = (400, 1000)  # dimensions; between them, these two are interpolated
-CLUSTER_WHITENING = (0.25, 0.0)
-RADIUS = (0.6, 0.35)
+CLUSTER_WHITENING = (0.4, 0.0)
+RADIUS = (0.5, 0.35)
 
 
 class Settings(MethodSettings):
