@@ -59,7 +59,7 @@ def test_a_stored_model_answers_for_its_bases_words_and_for_phrases(model, store
     assert text not in model
     np.testing.assert_array_equal(model.vector(text), lucidvec.encode(model, model.base, [text])[0])
     assert topic_of(word for word, _ in model.dimension_words(model.dimensions(text)[0][0])) == "lung"
-    assert topic_of(word for word, _ in model.most_similar(text)) == "lung"
+    assert topic_of(word for word, _ in model.most_similar(text, topn=5)) == "lung"
     assert model.similarity(text, "asthma") > 0.5 > model.similarity(text, "kidney")
     assert "share  total" in cli("why", text, "asthma", "--vectors", stored)
 

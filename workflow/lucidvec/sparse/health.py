@@ -14,7 +14,7 @@ MIN_ZEROS = 0.3  # share of all values
 
 READOUT_RIDGE = 1e-5  # of the codes' mean variance; dead dimensions would make the least squares singular
 
-LOW_FIDELITY = 0.8  # a fit under this is reported as losing much
+LOW_FIDELITY = 0.88  # on the reference vectors, fits under this kept under 88% of the rated similarity
 FIDELITY_WORDS = 500  # at most; each is paired with a few others
 RANK_FACTOR = 3  # those others are its 1st, 3rd, 9th, 27th … nearest
 PROBES_PER_BLOCK = 64
