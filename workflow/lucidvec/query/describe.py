@@ -1,6 +1,7 @@
 """A word, a similarity or a dimension, in lines for a terminal."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from lucidvec.embedding import Embedding
 
 WORDS_PER_DIMENSION = 8
 NEIGHBOURS = 8
+LINE_CHARACTERS = 200
+MIN_LISTED = 2
 ALONE = 3  # dimensions shown for each word of an unrelated pair
 # Two words are barely related below this cosine, or if each has this share of all words nearer than the other.
 MIN_COSINE = 0.1
@@ -24,8 +27,14 @@ def top_words(embedding: Embedding, dimension: int, sign: float, count: int = WO
 
 
 def listed(words: list[str]) -> str:
-    """Words in a line; labels that hold commas or spaces are parted by semicolons."""
-    return ("; " if any(" " in word or "," in word for word in words) else ", ").join(words)
+    """Words in a line. Labels that hold commas or spaces are parted by semicolons, and of long ones fewer are shown.
+
+    >>> listed(["renal cyst", "cough"]), len(listed(8 * [100 * "a"]))
+    ('renal cyst; cough', 202)
+    """
+    fitting = sum(length <= LINE_CHARACTERS for length in accumulate(map(len, words)))
+    shown = words[: max(fitting, MIN_LISTED)]
+    return ("; " if any(" " in word or "," in word for word in shown) else ", ").join(shown)
 
 
 def describe_word(embedding: Embedding, word: str, count: int) -> Iterator[str]:
