@@ -76,6 +76,20 @@ def test_dropped_words_are_named_and_nothing_is_answered_from_scraps(model, stor
         model.vector("alveolas")
 
 
+@pytest.mark.parametrize("text", ["type 1 diabetes", "Type-2 diabetes", "IL-6"])
+def test_a_number_that_is_lost_in_reading_is_noted(text, cli, tmp_path):
+    model = Embedding(["type", "0", "diabetes", "il_0"], np.eye(4) + 1)
+    lucidvec.save(model, tmp_path / "model")
+    assert cli("word", text, "--vectors", tmp_path / "model").count("one number from another") == 1
+    assert "note:" not in cli("why", "il_0", "type diabetes", "--vectors", tmp_path / "model")
+
+
+@pytest.mark.parametrize("name", ["labels.txt", "labels.bin"])
+def test_a_label_is_found_in_a_file_that_cannot_hold_its_spaces(name, tmp_path):
+    lucidvec.save(Embedding(["What is type 1 ?", "What is type 2 ?"], np.eye(2)), tmp_path / name)
+    assert lucidvec.load(tmp_path / name).vector("What is type 2 ?").tolist() == [0, 1]
+
+
 def test_why_gives_percentages_and_a_running_total(plain, cli):
     printed = cli("why", "cough", "wheeze", "--vectors", plain, "--top", "2")
     assert re.findall(r"(\d+)% +(\d+)%", printed) == [("60", "60"), ("20", "80"), ("20", "100")]

@@ -39,7 +39,7 @@ class UnknownWordError(UserError, KeyError):
 
 
 class DroppedWordsWarning(UserWarning):
-    """A phrase was read without some of its words, which have no vector."""
+    """A phrase was read without its numbers, or without words that have no vector."""
 
 
 @dataclass(eq=False, repr=False)
@@ -95,9 +95,10 @@ class Embedding:
         [0.5, 0.5]
         """
         row = self.find(word)
+        known = self.known_words(word) if row is None else [self.words[row]]
+        _warn_of_numbers(word, known)
         if row is not None:
             return dense(self.matrix[[row]]).ravel()
-        known = self.known_words(word)
         if dropped := self.unknown_words(word):
             message = f"'{word}' is read as '{' '.join(known)}': the vocabulary lacks {', '.join(dropped)}."
             warnings.warn(message, DroppedWordsWarning, stacklevel=2)
@@ -215,15 +216,15 @@ class Embedding:
         return names
 
     def find(self, term: str) -> int | None:
-        """The row of a term taken as one word: as written, in another case, or as the tokeniser writes it.
+        """The row of a term taken as one word: as written, in another case, joined, or as the tokeniser writes it.
 
         >>> model = Embedding(["asthma", "renal_cyst"], np.eye(2))
         >>> [model.find(term) for term in ("ASTHMA", "renal cyst", "cyst")]
         [0, 1, None]
         """
-        row = self._row_as_written(term)
-        if row is not None:
-            return row
+        for spelling in (term, term.replace(" ", JOINER)):  # word2vec's files hold no spaces
+            if (row := self._row_as_written(spelling)) is not None:
+                return row
         tokens = tokenise(term, self.tokeniser)
         if tokens == [NUMBER_TOKEN]:  # the stand-in for all numbers is no vector for one of them
             return None
@@ -306,6 +307,14 @@ class Embedding:
         """A word's vector at unit length, shape (dims,)."""
         vector: Array = unit_rows(self.vector(word)[np.newaxis])[0]
         return vector
+
+
+def _warn_of_numbers(text: str, known: list[str]) -> None:
+    """Warn if reading a text as these `known` words has put the stand-in for a number in its place."""
+    parts = JOINER.join(known).lower().split(JOINER)
+    if NUMBER_TOKEN in parts and parts != text.lower().replace(JOINER, " ").split():
+        message = f"'{text}' is read as '{' '.join(known)}': the vectors do not tell one number from another."
+        warnings.warn(message, DroppedWordsWarning, stacklevel=3)
 
 
 def _strongest(values: Array, count: int) -> list[tuple[int, float]]:

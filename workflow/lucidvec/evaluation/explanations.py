@@ -106,7 +106,7 @@ def _score_belonging(words: list[str], codes: Array, judge: Embedding | None) ->
     is_known = rows >= 0
     measure = Measure("explanations", "", coverage=float(is_known.mean()))
     if not judge or is_known.sum() <= TOP_WORDS:
-        say("belonging needs a second dense model of the same words to judge it: left blank")
+        say("belonging needs a second dense model of the same words (for `score`, as --judge): left blank")
         return [measure.blank("belonging")]
     shares = belonging(codes[is_known], centred_unit_rows(judge.matrix[rows[is_known]]))
     chance = 100 * _places(len(shares)) / len(shares)

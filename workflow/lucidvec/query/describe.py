@@ -70,8 +70,8 @@ def describe_similarity(embedding: Embedding, first: str, second: str, count: in
 def describe_dimension(embedding: Embedding, dimension: int, count: int, namer: Namer | None) -> Iterator[str]:
     """Each end of a dimension: how many words it has, a suggested name, and the first `count` with their values."""
     ends = {
-        "top": embedding.dimension_words(dimension, count),
-        "bottom": embedding.dimension_words(dimension, count, -1),
+        "above": embedding.dimension_words(dimension, count),
+        "below": embedding.dimension_words(dimension, count, -1),
     }
     values = dense(embedding.matrix[:, [dimension]])
     if not any(ends.values()):
@@ -79,7 +79,8 @@ def describe_dimension(embedding: Embedding, dimension: int, count: int, namer: 
     for (end, words), sign in zip(ends.items(), (1, -1), strict=True):
         if not words:
             continue
-        yield f"dimension {dimension}, {end}: {np.count_nonzero(values * sign > 0):,} of {len(embedding):,} words"
+        active = np.count_nonzero(values * sign > 0)
+        yield f"dimension {dimension}: {active:,} of {len(embedding):,} words are {end} zero"
         if namer:
             yield _naming(embedding, dimension, sign, namer)
         yield from (f"{value:>9.3f}  {word}" for word, value in words)
