@@ -14,6 +14,7 @@ from lucidvec.io.ownership import output
 from lucidvec.settings import Seed, Settings, parse_assignments, validate
 
 Vectors = Annotated[Path, typer.Argument(help="A stored embedding, or a word2vec, GloVe or fastText .vec file.")]
+Phrases = Annotated[Path, typer.Argument(help="A table, or a .txt with one phrase a line and no header.")]
 Out = Annotated[Path, typer.Option(help="x.bin and x.txt are word2vec formats; any other name is a stored embedding.")]
 Set = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting, as in the config.")]
 Threads = Annotated[int | None, typer.Option("--threads", min=1, help="By default, all cores.")]

@@ -1,0 +1,5 @@
+"""The command that ranks diseases for patients."""
+
+import typer
+
+app = typer.Typer()
