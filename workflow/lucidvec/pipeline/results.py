@@ -8,6 +8,8 @@ from lucidvec.embedding.store import FILES
 from lucidvec.errors import UserError
 from lucidvec.io.files import read_json
 from lucidvec.report.contents import FIGURES, TABLES
+from lucidvec.sources.runs import dense_names, published_embedding
+from lucidvec.sources.runs import finished_records as finished_records
 from lucidvec.sparse.methods import DEFAULT
 
 TABLE_FILES = [f"{name}.{suffix}" for name in TABLES for suffix in ("tsv", "md", "tex")] + ["representative_words.tsv"]
@@ -25,18 +27,12 @@ CONTENTS = {
 SINGLE_FOLDERS = ("tables", "report", "record", "intrusion")  # the others hold a folder for each embedding
 
 
-def finished_records() -> list[Path]:
-    """The record of each experiment's last finished run, newest first. A record is the last that a run writes."""
-    records = [*Path("results").glob("record/run.json"), *Path("results/experiments").glob("*/record/run.json")]
-    return sorted(records, key=lambda record: -record.stat().st_mtime_ns)
-
-
 def latest_embedding() -> Path:
     """The most readable embedding of the run that finished last in this folder."""
     for record in finished_records():
         settings = read_json(record)["settings"]
         for name in _most_readable_first(settings):
-            folder = record.parents[1] / f"embeddings/{name}/seed-{settings['seed'][0]}"
+            folder = published_embedding(record, settings, name)
             if folder.exists():
                 return folder
     raise UserError("no run has finished in this folder. Run the workflow here first, or give --vectors.")
@@ -53,7 +49,7 @@ def categories_beside(embedding: Path) -> list[Path]:
 
 def _most_readable_first(settings: dict[str, Any]) -> Iterator[str]:
     """The names of a run's embeddings. The folder may also hold others, which earlier runs left."""
-    dense = sorted(settings["dense"]["models"], key=lambda name: name != "skipgram")
+    dense = dense_names(settings)
     section = settings["sparse"]
     entries = section["methods"]
     preference = {DEFAULT: 0, "default": 0, "spine": 1}
