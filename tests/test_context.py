@@ -1,0 +1,135 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lucidvec.errors import UserError
+from lucidvec.mapping.context import Context
+
+# A mention is in braces, after the mark of its status: - absent, ? uncertain, + present. With ^ it is another person's.
+STATUSES = {"+": "present", "-": "absent", "?": "uncertain"}
+CASES = {
+    "cues before": [
+        "No {-fever}.", "She denies any {-chest pain}", "MRI shows no {-hydrocephalus}", "absence of {-seizures}",
+        "He doesn't have {-ataxia}", "never had a {-seizure}", "w/o {-rash}", "non-{-dysmorphic}", "(-) {-tremor}",
+        "The scan did not reveal any {-cysts}", "no obvious focal {-weakness}", "Neither {-fever} nor {-rash}",
+    ],
+    "cues after": [
+        "{-Tremor} is absent", "{-seizure} free since May", "{-seizure}-free", "{-Scoliosis} was ruled out",
+        "{-Clonus} not appreciated", "{-Fever}, {-rash} and {-cough} were absent",
+        "{-Atrophy} of the pons was not seen", "{+Tremor}, absent {-clonus}",
+        "Has {+fever}, and {-seizures} were excluded", "{+Ataxia}, {-tremor} absent",
+    ],
+    "forms": [
+        "{-Tremor}: neg", "{-Fever}: no\n{+Cough}: yes", "{-Seizures}? No", "{-Ataxia} (-)", "{-Rash} - none",
+        "{?Tremor}: unknown", "{+Seizures}: no {-fever}", "{-Fever}: no, {+cough}: yes, {-rash}: no",
+    ],
+    "scopes": [
+        "no {-fever} but has {+cough}", "No {-fever}. {+Cough}.", "no {-rash}; {+ataxia}", "No {-fever}\n{+Cough}",
+        "no {-pain} except {+headache}", "No mutation was found in patients with {+cataract}",
+        "{+ataxia} without {-tremor}", "He did not walk until three because of {+hypotonia}",
+        "{+Ptosis} (no {-diplopia}) and {+ataxia}",
+        "On the second day in hospital there was still no sign of\n{-jaundice} or {-fever}",
+    ],
+    "lists": [
+        "no {-webbing}, {-cysts} or {-pits}", "denies {-fever}, {-night sweats}",
+        "no {-fever}, {-chills}, {-joint pain}", "no {-scoliosis}, mild {+kyphosis}",
+        "no {-webbing}, {+epidermal nevus}", "no {-ptosis}, {+myopia}, no {-squint}",
+        "does not have {-fever}, {-rash} or {-cough}", "no {-fever} and has {+cough}",
+    ],
+    "pseudo-cues": [
+        "no increase in {+headache}", "not only {+ataxia}", "no worsening of {+tremor}", "gram-negative {+sepsis}",
+        "{+Seizures} were not controlled", "with or without {+fever}", "{+hearing} is not normal",
+    ],
+    "uncertainty": [
+        "{?scoliosis} cannot be excluded", "cannot rule out {?seizures}", "possible {?ataxia}", "?{?seizures}",
+        "{?Tremor}?", "r/o {?sepsis}", "{?Autism} is suspected", "Return if {?fever} or {?vomiting}",
+        "at risk of {?glaucoma}", "{?Glaucoma} has not been ruled out", "{+Anemia} likely due to diet",
+        "possible {?ataxia}, {+short stature}",
+    ],
+    "normal findings": [
+        "normal {-hearing}", "{-Hearing} was grossly normal", "{-palate} intact", "{-Tone}: within normal limits",
+        "normal tongue, {+high palate}", "{+Macroglossia}, intact {-palate}", "{+hypotonia} normal cry", "{-afebrile}",
+        "normal hearing and {+seizures}",
+    ],
+    "words of the finding": ["{+no speech}, {+ataxia}", "{+absent thumb}", "{+normal pressure hydrocephalus}"],
+    "relatives": [
+        "father had {+^cataracts}", "{+^Cataracts} in her maternal aunt", "no family history of {-^seizures}",
+        "Mother reports {+seizures}", "Per mom, {+vomiting}", "His sister has {+^ataxia} but he has {+tremor}",
+        "The patient's brother has {+^autism}", "The patient and her mother have {+myopia}", "{+^Deafness} (uncle)",
+        "Born to healthy parents, with {+hypotonia}", "{+^Myopia} runs in the family",
+        "Father has {+^gout}. {+Ataxia}.", "{+Seizures} were noticed by his mother",
+        "born to a mother with {+^diabetes}", "Parents deny {-fever}",
+    ],
+    "sections": [
+        "Family history: {+^cataracts}. {+^Gout}.\n{+Ataxia} was seen.", "FH: {+^gout}. Exam: {+ataxia}",
+        "FAMILY HISTORY\n\n{+^Gout}\nMother: {+^myopia}\n{+^Asthma}\n\n{+Ataxia}",
+        "Family history:\n- {+^gout}\nEXAM\n{+Ataxia}", "Pertinent negatives:\n{-fever}\n{-rash}\nPlan: treat {+cough}",
+        "Differential diagnosis: {?migraine}, {?tension headache}",
+        "Family history: negative. The patient has {+seizures}.", "Family history:\r\n{+^gout}\r\n\r\n{+Ataxia}",
+    ],
+}  # fmt: skip
+
+
+def judged(marked, context=None):
+    """What the context says of a marked text's mentions, and what the marks say."""
+    text = ""
+    spans = []
+    expected = []
+    for plain, status, other, mention in re.findall(r"([^{]*)(?:\{(.)(\^?)(.*?)\})?", marked):
+        text += plain + mention
+        if mention:
+            spans.append([(len(text) - len(mention), len(text))])
+            expected.append((STATUSES[status], "other" if other else "patient"))
+    return [found[:2] for found in (context or Context()).judge(text, spans)], expected
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_mentions_get_their_status_and_subject(kind):
+    results = {marked: judged(marked) for marked in CASES[kind]}
+    assert {marked: found for marked, (found, expected) in results.items() if found != expected} == {}
+
+
+def test_a_cue_counts_in_a_mentions_gap_and_not_among_its_words():
+    text = "ears are not low set"
+    assert Context().judge(text, [[(0, 4), (13, 20)]])[0].status == "absent"
+    assert Context().judge(text, [[(0, 20)]])[0].status == "present"
+    assert Context().judge("ears normally set", [[(0, 4), (14, 17)]])[0].is_normal
+
+
+def test_a_users_rules_add_cues_and_switch_others_off(tmp_path):
+    rules = tmp_path / "rules.yaml"
+    rules.write_text("absent:\n  before: [Kein(e|)]\nother: {relative: 'oma, opa'}\npseudo: [no]\n")
+    found, expected = judged("Keine {-Ataxie}. Opa hat {+^Gicht}. No {+fever}.", Context([rules]))
+    assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("absent: {befor: [x]}", "Did you mean 'absent.before'"),
+        ("- kein", "under its key"),
+        ("absent: [", "not valid YAML"),
+        ("pseudo: [[x]]", "give phrases"),
+        ("denials: [x]", "each word with its finding"),
+        ("pseudo: " + "(a|b) " * 40, "past the limit"),
+    ],
+)
+def test_wrong_rules_are_explained(tmp_path, content, message):
+    (tmp_path / "rules.yaml").write_text(content)
+    with pytest.raises(UserError, match=message):
+        Context([tmp_path / "rules.yaml"])
+
+
+WORDS = ["no", "not", "fever", ",", "or", ":", "\n", ".", "(", ")", "?", "mother", "in", "normal", "absent", "FH", "İ"]
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12), st.data())
+def test_any_spans_of_any_text_are_judged_and_an_earlier_paragraph_changes_nothing(words, data):
+    text = "Seen " + " ".join(words)
+    offsets = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
+    mentions = data.draw(st.lists(st.lists(offsets.map(tuple), min_size=1, max_size=2), max_size=3))
+    earlier = "Family history: no gout.\n\n"
+    moved = [[(start + len(earlier), end + len(earlier)) for start, end in spans] for spans in mentions]
+    assert Context().judge(text, mentions) == Context().judge(earlier + text, moved)

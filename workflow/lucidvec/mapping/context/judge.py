@@ -1,0 +1,73 @@
+"""The status and the subject of each mention in a text."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from lucidvec.mapping.context.rules import fold, load_rules
+from lucidvec.mapping.context.sections import section_roles
+from lucidvec.mapping.context.status import VERDICTS, verdict_of
+from lucidvec.mapping.context.subject import Subject as Subject
+from lucidvec.mapping.context.subject import subject_of
+from lucidvec.mapping.context.units import Findings, Span, Unit, sentence_spans, split_units
+
+Status = Literal["present", "absent", "uncertain"]
+WINDOW = 60  # units on each side of a mention, so that a text with no full stops takes no longer than another
+
+
+class Assertion(NamedTuple):
+    """What a text says of a finding."""
+
+    status: Status = "present"
+    subject: Subject = "patient"
+    is_normal: bool = False  # absent because it is called normal, as in "hearing intact"
+
+
+class Context:
+    """Judges mentions by the built-in rules and those in the files `additions`.
+
+    >>> text = "No fever, but her father may have cataracts."
+    >>> [found[:2] for found in Context().judge(text, [[(3, 8)], [(34, 43)]])]
+    [('absent', 'patient'), ('uncertain', 'other')]
+    """
+
+    def __init__(self, additions: Sequence[Path] = ()) -> None:
+        self.rules = load_rules(additions)
+
+    def judge(self, text: str, mentions: Sequence[Sequence[Span]]) -> list[Assertion]:
+        """An assertion for each mention, which is given as the spans of its words: one span, or several with gaps.
+
+        Words inside a span belong to the finding and are never cues. Those in a gap may be.
+        """
+        findings = Findings([span for spans in mentions for span in spans])
+        sentences = list(sentence_spans(text))
+        sentence_starts = [start for start, _ in sentences]
+        headings = list(section_roles(text, sentences, findings, self.rules))
+        units: dict[int, list[Unit]] = {}
+        assertions = []
+        for spans in mentions:
+            start = min(spans)[0]
+            end = max(end for _, end in spans)
+            sentence = bisect_right(sentence_starts, max(spans)[0]) - 1  # a first span may be a heading
+            if sentence not in units:
+                units[sentence] = split_units(text, sentences[sentence], findings, self.rules)
+            assertion = _judge_one(units[sentence], start, end, headings[sentence])
+            if fold(text[start:end]) in self.rules.denials:
+                assertion = assertion._replace(status="absent")
+            assertions.append(assertion)
+        return assertions
+
+
+def _judge_one(units: list[Unit], start: int, end: int, heading: frozenset[str]) -> Assertion:
+    """Judge the mention between two offsets among its sentence's units, under a heading with some roles."""
+    first = bisect_right(units, start, key=lambda unit: unit.end)
+    last = bisect_left(units, end, key=lambda unit: unit.start)
+    before = units[max(0, first - WINDOW) : first]
+    after = units[last : last + WINDOW]
+    by_heading = next((verdict for verdict in VERDICTS if f"{verdict}.heading" in heading), "present")
+    verdict = verdict_of(before, units[first:last], after) or by_heading
+    subject = subject_of(before, after, default="other" if "other.heading" in heading else "patient")
+    if verdict == "normal":
+        return Assertion("absent", subject, is_normal=True)
+    return Assertion(verdict, subject)

@@ -1,0 +1,102 @@
+"""Reading `rules.yaml` and users' additions to it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lucidvec.errors import UserError, suggest
+from lucidvec.io.files import read_lines
+
+BUILT_IN = Path(__file__).with_name("rules.yaml")
+MAX_WORDINGS = 1000  # of one phrase with alternatives
+TOKEN = re.compile(r"[^\W_]+(?:['’.](?<=\d\.)\d+|['’][^\W\d_]+)*|\S")
+_ALTERNATIVES = re.compile(r"\(([^()]*\|[^()]*)\)")
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Each cue's roles, named as in the file (`absent.before`, `pseudo`), and the findings that single words deny."""
+
+    roles: dict[Words, frozenset[str]]
+    denials: dict[str, str]
+
+    @cached_property
+    def longest(self) -> dict[str, int]:
+        """For each word that starts a cue, the number of words in the longest."""
+        return {cue[0]: len(cue) for cue in sorted(self.roles, key=len)}
+
+
+def fold(token: str) -> str:
+    """A token as the rules know it: in lower case, and without a possessive ending."""
+    return token.lower().replace("’", "'").removesuffix("'s")
+
+
+def load_rules(additions: Sequence[Path] = ()) -> Rules:
+    """The built-in rules under those of some files. A phrase in a later file loses the roles that it had before."""
+    rules = _built_in()
+    known_roles = sorted(set().union(*rules.roles.values()))
+    for path in additions:
+        added = _read(path, known_roles)
+        rules = Rules(rules.roles | added.roles, rules.denials | added.denials)
+    return rules
+
+
+@cache
+def _built_in() -> Rules:
+    return _read(BUILT_IN, known_roles=None)
+
+
+def _read(path: Path, known_roles: list[str] | None) -> Rules:
+    """The rules of one file."""
+    try:
+        sections = yaml.load("\n".join(read_lines(path)), yaml.BaseLoader) or {}  # this loader keeps "no" a word
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(sections, dict):
+        raise UserError(f"{path}: give each kind of cue under its key, as in `absent: {{before: [sans]}}`.")
+    denials = sections.pop("denials", {})
+    if not isinstance(denials, dict) or not all(isinstance(finding, str) for finding in denials.values()):
+        raise UserError(f"{path}: under denials give each word with its finding, as in `afebrile: fever`.")
+
+    roles: dict[Words, set[str]] = defaultdict(set)
+    for role, phrases in _by_role(sections):
+        if known_roles and role not in known_roles:
+            raise UserError(f"{path}: unknown key '{role}'. {suggest(role, known_roles)}")
+        for cue in _cues(phrases, f"{path}, {role}"):
+            roles[cue].add(role)
+    frozen = {cue: frozenset(names) for cue, names in roles.items()}
+    return Rules(frozen, {fold(word): finding for word, finding in denials.items()})
+
+
+def _by_role(sections: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Each list of phrases with its dotted key."""
+    for name, section in sections.items():
+        if isinstance(section, dict):
+            yield from ((f"{name}.{kind}", phrases) for kind, phrases in section.items())
+        else:
+            yield name, section
+
+
+def _cues(phrases: Any, where: str) -> Iterator[Words]:
+    """All the wordings of some phrases, given as a list or between commas.
+
+    >>> list(_cues("no (sign of|), never", "rules.yaml"))
+    [('no', 'sign', 'of'), ('no',), ('never',)]
+    """
+    for phrase in phrases.split(",") if isinstance(phrases, str) else phrases:
+        if not isinstance(phrase, str):
+            raise UserError(f"{where}: give phrases, as a list or between commas.")
+        choices = [part.split("|") for part in _ALTERNATIVES.split(phrase)]
+        for count, parts in enumerate(product(*choices), 1):
+            if count > MAX_WORDINGS:
+                raise UserError(f"{where}: a phrase is past the limit of {MAX_WORDINGS:,} wordings. Split it.")
+            if words := TOKEN.findall("".join(parts)):
+                yield tuple(map(fold, words))

@@ -1,0 +1,134 @@
+# The words that give a finding its status and subject, after ConText (Harkema et al. 2009). Model-written.
+# Phrases are separated by commas. `(a|b)` means either, and `(a|)` makes a word optional. Case is ignored.
+# Where phrases overlap the longest wins, and words that are part of a finding are never cues.
+
+absent:
+  # Reaches a few words forward, and over commas where they make a list: "no webbing, cysts or pits".
+  before: >
+    no, without, w/o, neither, nor, never, nil, zero, no longer, (absence|lack) of, lacks, lacked, lacking,
+    (free|clear|devoid) of, free from, rather than, instead of
+  # The same, but always reaches over commas: "denies fever, chills".
+  list: >
+    (deny|denies|denied|denying), (negative|neg|-ve|unremarkable) for, (ruled|rules) out, (excluded|excludes),
+    (no|without) (evidence|history|hx|h/o|sign|signs|symptoms|features|complaints|complaint|suggestion) (of|for),
+    (no|without) (clinical|radiological|radiographic|personal|past|prior|previous|known) (evidence|history|signs) (of|for),
+    no (concern|concerns) (for|about|of|regarding), (fails|failed) to (show|reveal|demonstrate|detect|find|identify),
+    no (problem|problems|issue|issues|trouble) with, no findings (of|to suggest), nothing to suggest,
+    none of (the patients|the children|them) (had|has|have|showed)
+  # Only `fillers` may stand between it and the finding: "does not have any seizures".
+  next: >
+    not, non, (doesn't|didn't|don't|hasn't|haven't|hadn't|isn't|wasn't|aren't|weren't), (doesnt|didnt|hasnt|isnt),
+    absent, negative, neg, -ve, ( - ), ø, not (associated with|accompanied by|consistent with|suggestive of),
+    (not|never|doesn't|didn't) (suffer|suffers|suffered|suffering) from, (not|never|doesn't|didn't) (complain|complained) of,
+    (not|never) (been|) diagnosed with, not known to have, (not|doesn't|didn't) (appear|seem) to (have|be), none (had|has|have)
+  # Follows the finding, with only `fillers` between.
+  after: >
+    absent, negative, neg, -ve, free, denied, excluded, ruled out, lacking, ( - ),
+    (not|never|no longer|wasn't|weren't|isn't|aren't) (been|) (present|seen|observed|noted|found|reported|detected),
+    (not|never|wasn't|weren't|isn't|aren't) (been|) (appreciated|identified|evident|apparent|elicited|demonstrated|heard),
+    not (visualized|visualised|visible|a feature|a problem|a concern|an issue), (not|never) (occur|occurred|develop|developed),
+    (could not|couldn't|cannot) be (detected|found|demonstrated)
+  # A form's answer: "Tremor: no".
+  answer: no, none, nil, n, never, false, denies, -, −, none known
+  heading: (pertinent|relevant|) negatives, negative findings, absent, absent (findings|features), excluded, denies, not present
+
+normal:
+  next: normal, normally, nl, nml, intact, in tact, preserved, unremarkable, healthy, good, age-appropriate, unimpaired
+  after: >
+    normal, nl, nml, wnl, intact, in tact, preserved, unremarkable, unimpaired, unaffected, fine, ok, okay, good, nad,
+    (within|in) (the|) (normal|reference) (limits|range), (appropriate|normal) for age, age-appropriate, normally,
+    not (impaired|affected|abnormal)
+
+uncertain:
+  before: >
+    (possible|possibly|probable|probably|likely|presumed|presumably|perhaps|maybe|questionable|query|equivocal|doubtful),
+    (poss|prob|susp), (suspected|suspect|suspects), (suspicion|possibility|question) (of|for), (suspicious|concerning|worrisome) for,
+    (concern|concerns) (for|about|of), (suggestive of|suggests|suggesting), (may|might|could) (have|be|represent|indicate|reflect),
+    (cannot|can't|can not|could not|couldn't|unable to|does not|did not|doesn't) (entirely|completely|fully|) (exclude|rule out),
+    (rule out|r/o|to exclude), (unclear|uncertain|unsure|unknown|not sure|not clear|not known|not certain) (if|whether), whether,
+    (evaluate|evaluated|evaluation|assess|test|testing|workup|work-up|check|look|investigated) for, unlikely to (be|have),
+    (unable to|could not|cannot) (assess|evaluate), unconfirmed,
+    if, in case of, (risk|risks) (of|for), (screen|screened|screening|monitor|monitored|monitoring|watch|return|surveillance) for,
+    (may|might|could|can|will) (develop|cause|lead to), to prevent, (prevention of|prophylaxis for)
+  next: "?, ? ?"
+  after: >
+    (cannot|can't|can not|could not|couldn't) be (entirely|completely|fully|definitely|definitively|) (excluded|ruled out|confirmed|assessed),
+    (not|wasn't|isn't|hasn't) (yet|) (been|) (entirely|completely|fully|) (excluded|ruled out|confirmed|assessed|evaluated|tested|examined),
+    (to|should|must) be (excluded|ruled out|confirmed|considered), (suspected|possible|probable|likely|unlikely|questionable|doubtful),
+    (uncertain|unclear|equivocal|unconfirmed|queried|considered), a possibility, (may|might|could) be present, ?, ( ? )
+  answer: unknown, unsure, not sure, not known, maybe, possibly, probably, n/a, pending
+  heading: differential, differential (diagnosis|diagnoses), ddx, rule out, r/o, return precautions
+
+present:
+  answer: yes, y, present, positive, pos, true, +
+  # After a comma or "and" these start a new statement: "no scoliosis, mild kyphosis".
+  qualifier: >
+    mild, mildly, slight, slightly, moderate, severe, marked, markedly, very, somewhat, some, few, several, multiple, subtle,
+    bilateral, left, right, l, r, a, an, one, two, three, occasional, frequent, small, large, only, just
+
+other:
+  relative: >
+    (mother|father|parent|brother|sister|sibling|sib|aunt|uncle|cousin|niece|nephew|son|daughter), (mom|mum|dad),
+    (a|one|another|any|close|affected|first-degree|second-degree|maternal|paternal) relative,
+    (parents|brothers|sisters|siblings|sibs|aunts|uncles|cousins|nieces|nephews|sons|daughters|relatives),
+    (grandmother|grandfather|grandparent|grandparents|grandma|grandpa|grandson|granddaughter|mgm|mgf|pgm|pgf),
+    (wife|husband|spouse|partner|friend|roommate|co-twin), family (member|members)
+  before: (family|familial|maternal|paternal|parental|fam) (history|hx|h/o), fh, fhx, fmh
+  after: (runs|run|running|) in (the|his|her|their|my) family, on (the|his|her) (mother's|father's|maternal|paternal) side
+  heading: (family|fam) (history|hx|medical history), fh, fhx, fmh, family, pedigree
+  # A relative before one of these only tells of the patient: "mother reports seizures".
+  informant: >
+    (reports|report|reported|reporting|says|say|said|states|state|stated|notes|note|noted|noticed|notices|notice|observed|saw),
+    (describes|describe|described|denies|deny|denied|thinks|think|thought|feels|felt|believes|recalls|mentions|mentioned|endorses),
+    (concerned|worried|worries|concern|concerns|brought|brings|called|witnessed|suspects|suspected|asks|asked),
+    healthy, well, unaffected, unrelated, consanguineous, non-consanguineous, nonconsanguineous, first cousins
+  # So does a relative after one of these: "per mother".
+  bystander: per, according to, by, with, to, from, like, unlike, as in, (son|daughter|child) of
+
+patient:
+  name: patient, pt, proband, index case, propositus, child, baby, infant, boy, girl, personal history, on (exam|examination)
+  # These end a relative's scope within a sentence, but not a section on the family.
+  pronoun: he, she, i, himself, herself, presented, presents, referred, admitted
+
+# These end the scope of a status.
+terminators: >
+  but, however, although, though, yet, except, apart from, aside from, other than, besides, despite, whereas, while, still,
+  because, since, until, when, after, following, due to, secondary to, which, who, whose, where, so, then, now, instead,
+  with, in, for, from, by, during, positive for, +, presents, presented, developed, reports, reported, complains, endorses,
+  has, have, had, is, are, was, were, shows, showed, revealed, reveals, does, he, she, they, there, patient
+
+# These look like cues and are none.
+pseudo: >
+  not (only|just|merely|necessarily), (no|without) (doubt|question), gram (negative|-ve), gram-negative, whether or not,
+  (no|without) (significant|further|interval|) (increase|decrease|change|changes|improvement|worsening|progression|reduction|relief),
+  (no|without) (response|effect|cause|explanation|treatment|cure|control|resolution|benefit), with (or|and) without,
+  not (improved|improving|worse|controlled|resolved), (low|high|near)-normal, (below|above|than) normal
+
+# These may stand between a cue and its finding.
+fillers: >
+  a, an, the, any, his, her, their, my, our, its, of, be, been, being, is, are, was, were, has, have, had, having, do, does, did,
+  appear, appears, appeared, appearing, seem, seems, seemed, looks, remains, remained, remain, to be, also, all, both, still,
+  show, shows, showed, shown, reveal, demonstrate, exhibit, display, develop, experience, experienced, report, endorse,
+  appreciate, see, find, observe, notice, detect, identify, suggest, known, noted, found, seen, reported, observed, present,
+  grossly, entirely, completely, otherwise, essentially, clinically, currently, definitely, clearly, strongly, subsequently,
+  obvious, obviously, overt, apparent, significant, evidence of, history of, (sign|signs) of, ever, bilaterally, throughout, today,
+  maternal, paternal, older, younger, elder, twin, half, affected, two, three, several, first
+
+# Words that deny a finding by themselves, each with the finding.
+denials:
+  afebrile: fever
+  apyrexial: fever
+  apyretic: fever
+  anicteric: jaundice
+  acyanotic: cyanosis
+  nondysmorphic: abnormal facial shape
+  normocephalic: abnormal skull morphology
+  normotensive: hypertension
+  normotonic: abnormal muscle tone
+  normoreflexic: abnormal reflex
+  normoglycemic: abnormal blood glucose concentration
+  euglycemic: abnormal blood glucose concentration
+  euthyroid: abnormality of thyroid physiology
+  nontender: tenderness
+  nondistended: abdominal distention
+  painless: pain

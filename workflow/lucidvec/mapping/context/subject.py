@@ -1,0 +1,75 @@
+"""Whose finding it is: the scopes of relatives and of the patient within a sentence."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from lucidvec.mapping.context.status import ANSWER_MARKS, CONJUNCTIONS, MAX_GAP
+from lucidvec.mapping.context.units import FINDING, Unit
+
+Subject = Literal["patient", "other"]
+
+
+def subject_of(before: Sequence[Unit], after: Sequence[Unit], default: Subject) -> Subject:
+    """The person named right after a finding, or else the nearest before it, or else its section's `default`."""
+    if subject := _from_after(after):
+        return subject
+    for at in reversed(range(len(before))):
+        roles = before[at].roles
+        if "patient.name" in roles:
+            return "patient"
+        if "patient.pronoun" in roles:
+            return default
+        if "other.before" in roles:
+            return "other"
+        if "other.relative" in roles and _is_affected(before[:at], before[at + 1 :]):
+            return "other"
+    return default
+
+
+def _is_affected(before: Sequence[Unit], after: Sequence[Unit]) -> bool:
+    """Whether a relative between these units has the finding, and not merely tells of it or shares it."""
+    preceding = [unit for unit in before if not _describes_relative(unit)]
+    following = [unit for unit in after if "other.informant" in unit.roles or not _describes_relative(unit)]
+    if following and following[0].text in ("with", "who"):
+        return True
+    if following and "other.informant" in following[0].roles:
+        # "Mother was reported to have cataracts", "mother reports a history of cataracts in her family"
+        return len(following) > 1 and following[1].text == "to"
+    if len(preceding) > 1 and preceding[-1].text == "and" and preceding[-2].roles & {"patient.name", "patient.pronoun"}:
+        return False
+    while preceding and "other.informant" in preceding[-1].roles:  # "born to healthy parents"
+        preceding.pop()
+    return not (preceding and "other.bystander" in preceding[-1].roles)
+
+
+def _describes_relative(unit: Unit) -> bool:
+    """Whether a unit is part of a phrase such as "his older half-sister"."""
+    return bool(unit.roles & {"fillers", "other.relative"}) or unit.text == "-"
+
+
+def _from_after(after: Sequence[Unit]) -> Subject | None:
+    """The person in "cataracts and glaucoma in her father" or "cataracts (father)"."""
+    gap = 0
+    for at, unit in enumerate(after):
+        if "other.after" in unit.roles:
+            return "other"
+        is_bracketed = at == 0 and unit.text in ANSWER_MARKS and unit.text != ","
+        if unit.text in ("in", "affecting", "affects") or is_bracketed:
+            named = [other for other in after[at + 1 :] if "fillers" not in other.roles and other.text != "-"]
+            is_last = len(named) < 2 or not named[1].is_word or named[1].text in CONJUNCTIONS
+            if named and named[0].roles & {"other.relative", "other.before"} and (is_last or not is_bracketed):
+                return "other"
+            if named and "patient.name" in named[0].roles:
+                return "other" if len(named) > 1 and "other.relative" in named[1].roles else "patient"
+        elif unit.text == "," and not _continues_list(after[at + 1 :]):
+            return None
+        elif unit.roles is not FINDING and "fillers" not in unit.roles and unit.text not in (",", *CONJUNCTIONS):
+            gap += 1
+            if gap > MAX_GAP or unit.roles:
+                return None
+    return None
+
+
+def _continues_list(units: Sequence[Unit]) -> bool:
+    """Whether a comma before these units is one of a list's, which a conjunction closes."""
+    return any(unit.text in CONJUNCTIONS for unit in units[1:])
