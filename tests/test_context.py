@@ -133,3 +133,20 @@ def test_any_spans_of_any_text_are_judged_and_an_earlier_paragraph_changes_nothi
     earlier = "Family history: no gout.\n\n"
     moved = [[(start + len(earlier), end + len(earlier)) for start, end in spans] for spans in mentions]
     assert Context().judge(text, mentions) == Context().judge(earlier + text, moved)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She has no head control yet.", {"no head control": "poor head control"}),
+        ("He doesn't sweat, and cries without tears", {"doesn't sweat": "anhidrosis", "without tears": "alacrima"}),
+        (
+            "Not yet able to walk. Speech is absent",
+            {"Not yet able to walk": "inability to walk", "Speech is absent": "absent speech"},
+        ),
+        ("no speech delay; no hearing or vision problems; no hearing, speech or sleep concerns", {}),
+        ("did not walk until three; no night sweats; slurred speech was absent", {}),
+    ],
+)
+def test_a_lacking_ability_is_a_finding(text, expected):
+    assert {text[start:end]: name for (start, end), name in Context().abilities.lacking(text)} == expected

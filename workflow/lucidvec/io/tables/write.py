@@ -5,13 +5,15 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from lucidvec.errors import UserError
 from lucidvec.io.files import plain_suffix
 from lucidvec.io.tables.grid import JSON_SUFFIXES
 from lucidvec.io.tables.numbers import is_number
+from lucidvec.io.tables.workbook import MAX_SHEET_ROWS
 
 Cells = Sequence[object]
 _FORMULA = re.compile(r"\s*[=+@-].", re.DOTALL)
@@ -51,7 +53,7 @@ def write_table(header: Cells, rows: Iterable[Cells], out: Path | None = None) -
     out.parent.mkdir(parents=True, exist_ok=True)
     suffix = plain_suffix(out)
     if suffix == ".xlsx":
-        _write_workbook(out, header, rows)
+        build_workbook(header, rows).save(out)
         return
     from xopen import xopen
 
@@ -88,17 +90,19 @@ def _write_delimited(stream: IO[str], separator: str, header: Cells, rows: Itera
     writer.writerows(rows)
 
 
-def _write_workbook(path: Path, header: Cells, rows: Iterable[Cells]) -> None:
-    """Write an xlsx sheet. Control characters, which the format forbids, become spaces."""
+def build_workbook(header: Cells, rows: Iterable[Cells]) -> Any:
+    """An openpyxl workbook of one sheet. Control characters, which the format forbids, become spaces."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = Workbook()
     sheet = book.active
-    for row in (header, *rows):
+    for line, row in enumerate(chain([header], rows), 1):
+        if line > MAX_SHEET_ROWS:
+            raise UserError(f"the result is past the limit of {MAX_SHEET_ROWS:,} rows in a sheet. Write it as .tsv.")
         sheet.append([ILLEGAL_CHARACTERS_RE.sub(" ", cell) if isinstance(cell, str) else cell for cell in row])
     for row in sheet.iter_rows():
         for cell in row:
             if isinstance(cell.value, str):
                 cell.data_type = "s"  # openpyxl takes text that starts with `=` for a formula
-    book.save(path)
+    return book

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from lucidvec.mapping.context.abilities import Abilities
 from lucidvec.mapping.context.rules import fold, load_rules
 from lucidvec.mapping.context.sections import section_roles
 from lucidvec.mapping.context.status import VERDICTS, verdict_of
@@ -34,6 +35,7 @@ class Context:
 
     def __init__(self, additions: Sequence[Path] = ()) -> None:
         self.rules = load_rules(additions)
+        self.abilities = Abilities(self.rules)
 
     def judge(self, text: str, mentions: Sequence[Sequence[Span]]) -> list[Assertion]:
         """An assertion for each mention, which is given as the spans of its words: one span, or several with gaps.
@@ -65,9 +67,9 @@ def _judge_one(units: list[Unit], start: int, end: int, heading: frozenset[str])
     last = bisect_left(units, end, key=lambda unit: unit.start)
     before = units[max(0, first - WINDOW) : first]
     after = units[last : last + WINDOW]
-    by_heading = next((verdict for verdict in VERDICTS if f"{verdict}.heading" in heading), "present")
+    by_heading = next((verdict for verdict in VERDICTS if f"{verdict}.heading" in heading), None)
     verdict = verdict_of(before, units[first:last], after) or by_heading
     subject = subject_of(before, after, default="other" if "other.heading" in heading else "patient")
     if verdict == "normal":
         return Assertion("absent", subject, is_normal=True)
-    return Assertion(verdict, subject)
+    return Assertion(verdict or "present", subject)

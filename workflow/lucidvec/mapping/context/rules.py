@@ -18,15 +18,17 @@ BUILT_IN = Path(__file__).with_name("rules.yaml")
 MAX_WORDINGS = 1000  # of one phrase with alternatives
 TOKEN = re.compile(r"[^\W_]+(?:['’.](?<=\d\.)\d+|['’][^\W\d_]+)*|\S")
 _ALTERNATIVES = re.compile(r"\(([^()]*\|[^()]*)\)")
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # these keep "no" a word
 Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Rules:
-    """Each cue's roles, named as in the file (`absent.before`, `pseudo`), and the findings that single words deny."""
+    """Each cue's roles, named as in the file (`absent.before`, `pseudo`), and the findings that some words name."""
 
     roles: dict[Words, frozenset[str]]
-    denials: dict[str, str]
+    denials: dict[str, str]  # from a word such as "afebrile" to the finding that it denies
+    abilities: dict[Words, str]  # from an ability to the finding that its lack is
 
     @cached_property
     def longest(self) -> dict[str, int]:
@@ -45,7 +47,7 @@ def load_rules(additions: Sequence[Path] = ()) -> Rules:
     known_roles = sorted(set().union(*rules.roles.values()))
     for path in additions:
         added = _read(path, known_roles)
-        rules = Rules(rules.roles | added.roles, rules.denials | added.denials)
+        rules = Rules(rules.roles | added.roles, rules.denials | added.denials, rules.abilities | added.abilities)
     return rules
 
 
@@ -57,7 +59,7 @@ def _built_in() -> Rules:
 def _read(path: Path, known_roles: list[str] | None) -> Rules:
     """The rules of one file."""
     try:
-        sections = yaml.load("\n".join(read_lines(path)), yaml.BaseLoader) or {}  # this loader keeps "no" a word
+        sections = yaml.load("\n".join(read_lines(path)), _LOADER) or {}
     except yaml.YAMLError as error:
         raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(sections, dict):
@@ -65,6 +67,10 @@ def _read(path: Path, known_roles: list[str] | None) -> Rules:
     denials = sections.pop("denials", {})
     if not isinstance(denials, dict) or not all(isinstance(finding, str) for finding in denials.values()):
         raise UserError(f"{path}: under denials give each word with its finding, as in `afebrile: fever`.")
+    lacks = sections.pop("abilities", {})
+    if not isinstance(lacks, dict):
+        raise UserError(f"{path}: under abilities give each finding with its ability, as in `anosmia: smell`.")
+    abilities = {words: name for name, phrases in lacks.items() for words in _cues(phrases, f"{path}, abilities")}
 
     roles: dict[Words, set[str]] = defaultdict(set)
     for role, phrases in _by_role(sections):
@@ -73,7 +79,7 @@ def _read(path: Path, known_roles: list[str] | None) -> Rules:
         for cue in _cues(phrases, f"{path}, {role}"):
             roles[cue].add(role)
     frozen = {cue: frozenset(names) for cue, names in roles.items()}
-    return Rules(frozen, {fold(word): finding for word, finding in denials.items()})
+    return Rules(frozen, {fold(word): finding for word, finding in denials.items()}, abilities)
 
 
 def _by_role(sections: dict[str, Any]) -> Iterator[tuple[str, Any]]:

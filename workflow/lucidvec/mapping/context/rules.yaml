@@ -73,6 +73,7 @@ other:
     (parents|brothers|sisters|siblings|sibs|aunts|uncles|cousins|nieces|nephews|sons|daughters|relatives),
     (grandmother|grandfather|grandparent|grandparents|grandma|grandpa|grandson|granddaughter|mgm|mgf|pgm|pgf),
     (wife|husband|spouse|partner|friend|roommate|co-twin), family (member|members)
+  kin: maternal, paternal, older, younger, elder, twin, half, affected, two, three, several, first
   before: (family|familial|maternal|paternal|parental|fam) (history|hx|h/o), fh, fhx, fmh
   after: (runs|run|running|) in (the|his|her|their|my) family, on (the|his|her) (mother's|father's|maternal|paternal) side
   heading: (family|fam) (history|hx|medical history), fh, fhx, fmh, family, pedigree
@@ -111,8 +112,7 @@ fillers: >
   show, shows, showed, shown, reveal, demonstrate, exhibit, display, develop, experience, experienced, report, endorse,
   appreciate, see, find, observe, notice, detect, identify, suggest, known, noted, found, seen, reported, observed, present,
   grossly, entirely, completely, otherwise, essentially, clinically, currently, definitely, clearly, strongly, subsequently,
-  obvious, obviously, overt, apparent, significant, evidence of, history of, (sign|signs) of, ever, bilaterally, throughout, today,
-  maternal, paternal, older, younger, elder, twin, half, affected, two, three, several, first
+  obvious, obviously, overt, apparent, significant, evidence of, history of, (sign|signs) of, ever, bilaterally, throughout, today
 
 # Words that deny a finding by themselves, each with the finding.
 denials:
@@ -132,3 +132,33 @@ denials:
   nontender: tenderness
   nondistended: abdominal distention
   painless: pain
+
+# To lack one of these is a finding, and no denial: "no head control". Each finding is followed by its ability's wordings.
+abilities:
+  poor head control: (head|neck) control, hold (up|) (his|her|their|the|) head (up|)
+  anhidrosis: sweat, sweats at all, sweating, perspire, perspiration
+  alacrima: (produce|make|shed|) tears, tear production, lacrimation
+  absent speech: speech, (spoken|expressive|verbal|) language, (spoken|single|meaningful|use|say|) words, speak, speaking, talk, talking, verbal
+  inability to walk: walk, walking, ambulate, ambulatory, ambulant, (independent|) ambulation, independent walking
+  delayed ability to sit: sit, sit up, sitting, independent sitting
+  delayed ability to stand: stand, standing
+  delayed ability to crawl: crawl, crawling
+  delayed ability to roll over: roll over, rolling (over|)
+  reduced social smiling: (social|) (smile|smiling), smile socially
+  reduced eye contact: (make|making|maintain|) eye contact
+  delayed passage of meconium: (pass|passed|passing|passage of) meconium, meconium passage
+  poor suck: suck, sucking
+  poor appetite: appetite
+  failure to thrive: weight gain, (gain|gaining|putting on|put on) weight, thrive, thriving
+  amenorrhea: (menstrual|) periods, menses, menstruation, menstruate, menstruating
+  primary amenorrhea: menarche
+  delayed puberty: puberty, pubertal development
+  anuria: urine output, (pass|passing|passed) urine
+  anosmia: sense of smell, smell
+  ageusia: sense of taste
+  hearing impairment: hear, hearing
+  blindness: vision, sight, light perception
+  areflexia: (deep tendon|tendon|) reflexes, dtrs
+  dysphagia: swallow
+  insomnia: sleep
+  abnormal visual fixation: visual fixation, fix and follow, fixing and following, (visual|) tracking

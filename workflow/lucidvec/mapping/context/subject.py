@@ -44,7 +44,11 @@ def _is_affected(before: Sequence[Unit], after: Sequence[Unit]) -> bool:
 
 def _describes_relative(unit: Unit) -> bool:
     """Whether a unit is part of a phrase such as "his older half-sister"."""
-    return bool(unit.roles & {"fillers", "other.relative"}) or unit.text == "-"
+    return _is_attribute(unit) or "other.relative" in unit.roles
+
+
+def _is_attribute(unit: Unit) -> bool:
+    return bool(unit.roles & {"fillers", "other.kin"}) or unit.text == "-"
 
 
 def _from_after(after: Sequence[Unit]) -> Subject | None:
@@ -55,7 +59,7 @@ def _from_after(after: Sequence[Unit]) -> Subject | None:
             return "other"
         is_bracketed = at == 0 and unit.text in ANSWER_MARKS and unit.text != ","
         if unit.text in ("in", "affecting", "affects") or is_bracketed:
-            named = [other for other in after[at + 1 :] if "fillers" not in other.roles and other.text != "-"]
+            named = [other for other in after[at + 1 :] if not _is_attribute(other)]
             is_last = len(named) < 2 or not named[1].is_word or named[1].text in CONJUNCTIONS
             if named and named[0].roles & {"other.relative", "other.before"} and (is_last or not is_bracketed):
                 return "other"
