@@ -154,6 +154,21 @@ forum-chr:
   url: https://raw.githubusercontent.com/Institute-for-Artificial-Intelligence/Sparse-Interpretable-Word-Embeddings-For-Medical-Domain/27deb91634e38459ffe180fec937eba14367c0d0/eval/extrinsic_evaluation/data/chr.csv
   sha256: 89d045b865939be4b8d2231e8dea7d8b609aff280b98336b51a551937ead44d5
 
+# --- Clinical text, labelled with HPO terms ---
+phenotagger-corpus:
+  kind: url
+  url: https://raw.githubusercontent.com/ncbi-nlp/PhenoTagger/10f8ee3e1ea4c26fb44c47df28a555082748ebf2/data/corpus.zip
+  version: commit 10f8ee3
+  sha256: 789c4df72c91b52ca60f65331c60fe6db562418631e65caed09f765182f3dd2d
+  licence: &gsc MIT; the abstracts keep their copyright
+gsc-plus:
+  kind: member
+  archive: phenotagger-corpus
+  member: corpus/GSC/GSCplus_test_gold.tsv
+  version: test split, commit 10f8ee3
+  licence: *gsc
+  credit: GSC+'s authors and annotators, and PhenoTagger
+
 # --- Pretrained vectors ---
 google-news:
   kind: url
@@ -195,6 +210,18 @@ medmentions:
   version: commit 1457823
   licence: CC0
   credit: MedMentions' authors and annotators
+physical-exam:
+  kind: url
+  url: https://raw.githubusercontent.com/Ian-Campbell-Lab/Clinical-Genetics-Training-Data/ef223df1fd287c216d1e05bc8b0c2fa310ebf37e/Physical-Exam/Clinical-Genetics-Physical-Exam-Data-Dev.tsv
+  version: dev split, commit ef223df
+  licence: GPL-3.0
+  credit: BioCreative VIII track 3's organisers and annotators
+phenopacket-store:
+  kind: url
+  url: https://github.com/monarch-initiative/phenopacket-store/releases/download/0.1.27/all_phenopackets.zip
+  version: 0.1.27
+  licence: BSD-3-Clause
+  credit: The Monarch Initiative's curators, and the authors of the case reports
 ppdb:
   kind: url
   url: http://nlpgrid.seas.upenn.edu/PPDB/eng/ppdb-2.0-s-lexical.gz

@@ -1,0 +1,1 @@
+"""Ranking diseases by how well they explain a patient's findings."""

@@ -1,0 +1,104 @@
+"""Saying why a disease has its score: what each finding added, and which annotation it met."""
+
+import numpy as np
+
+from lucidvec.phenotypes.diseases.profiles import Profiles, row_of
+from lucidvec.phenotypes.diseases.ranker import Contribution, Ranker
+
+
+def explanation(ranker: Ranker, contributions: list[Contribution], disease: int) -> str:
+    """The findings for a candidate and against it, the weightiest first. Their numbers add up to its score."""
+    sides: dict[str, list[str]] = {"For": [], "Against": []}
+    for term, status, values in sorted(contributions, key=lambda part: -abs(part.values[disease])):
+        value = float(values[disease])
+        name = _name(ranker.profiles, term)
+        if status != "absent":
+            finding = name if status == "present" else f"possible {name}"
+            reason = _reason(ranker, term, disease, is_for=value > 0)
+            sides["For" if value > 0 else "Against"].append(f"{finding} {value:+.2f} ({reason})")
+        elif value:
+            reason = _recorded(ranker.profiles, term, disease, _commonest_kind(ranker.profiles, term, disease))
+            sides["Against"].append(f"absence of {name} {value:+.2f} ({reason})")
+    return " ".join(f"{side}: {'; '.join(entries)}." for side, entries in sides.items() if entries)
+
+
+def _reason(ranker: Ranker, term: int, disease: int, is_for: bool) -> str:
+    """What the annotations say of a finding that the patient has."""
+    profiles = ranker.profiles
+    if (kind := _kind_in(profiles, term, disease)) is not None:
+        recorded = _recorded(profiles, term, disease, kind)
+        return recorded if is_for else f"{recorded}, but more typical of other diseases"
+
+    match = ranker.match(term)
+    unseen = match.unseen.get(disease)
+    broader = _broader(profiles, term, disease)
+    if unseen is not None:
+        subject = "" if unseen == term else f"{_name(profiles, unseen)} is "
+        own = f"{subject}recorded as absent{_frequency(profiles, disease, unseen)}"
+    elif broader is not None:
+        own = f"recorded only as the broader {_name(profiles, broader)}{_frequency(profiles, disease, broader)}"
+    else:
+        own = "not recorded"
+    if not is_for:
+        return own
+
+    lenders, weights = row_of(ranker.borrowing, disease)
+    lent = weights * match.support[lenders]
+    if lent.max() > match.support[disease]:
+        return f"{own}, but {_lent(ranker, term, int(lenders[lent.argmax()]))}"
+    closest = _closest(ranker, term, disease)
+    if closest == broader and unseen is None:
+        return own
+    return f"{own}, but it has the related {_name(profiles, closest)}{_frequency(profiles, disease, closest)}"
+
+
+def _recorded(profiles: Profiles, term: int, disease: int, kind: int) -> str:
+    """That a disease has the finding, as `kind`: the finding itself or a term below it."""
+    recorded = "recorded" if kind == term else f"recorded as {_name(profiles, kind)}"
+    return recorded + _frequency(profiles, disease, kind)
+
+
+def _lent(ranker: Ranker, term: int, lender: int) -> str:
+    """That a similar disease has the finding, or what it has that is like it."""
+    profiles = ranker.profiles
+    kind = _kind_in(profiles, term, lender)
+    closest = _closest(ranker, term, lender) if kind is None else kind
+    disease = profiles.diseases[lender]
+    return f"the similar {disease.name} [{disease.id}] has {'it' if closest == term else _name(profiles, closest)}"
+
+
+def _kind_in(profiles: Profiles, term: int, disease: int) -> int | None:
+    """The finding if the disease has it, or else its most frequent term below the finding, if any."""
+    if term not in row_of(profiles.implied, disease)[0]:
+        return None
+    return term if term in row_of(profiles.frequencies, disease)[0] else _commonest_kind(profiles, term, disease)
+
+
+def _commonest_kind(profiles: Profiles, term: int, disease: int) -> int:
+    """The most frequent of a disease's terms at or below a finding that it has; of equals, the finding."""
+    terms, frequencies = row_of(profiles.frequencies, disease)
+    kinds = np.flatnonzero(np.isin(terms, profiles.descendants(term)))
+    return int(terms[max(kinds, key=lambda at: (frequencies[at], terms[at] == term))])
+
+
+def _broader(profiles: Profiles, term: int, disease: int) -> int | None:
+    """The most informative of a disease's terms that lie above the finding, if any."""
+    recorded = profiles.recorded[disease]
+    above = [each for each in profiles.ancestors(term).tolist() if each in recorded and not recorded[each].is_zero]
+    return max(above, key=lambda each: float(profiles.information[each]), default=None)
+
+
+def _closest(ranker: Ranker, term: int, disease: int) -> int:
+    """The term of a disease that gives the finding most support."""
+    terms, weights = row_of(ranker.weights, disease)
+    return int(terms[np.argmax(weights * ranker.match(term).likeness[terms])])
+
+
+def _name(profiles: Profiles, term: int) -> str:
+    return profiles.ontology.terms[term].name
+
+
+def _frequency(profiles: Profiles, disease: int, term: int) -> str:
+    """Such as ', 12/20' or ', frequent', and nothing where the frequency is unknown."""
+    text = str(profiles.recorded[disease][term])
+    return f", {text}" if text else ""
