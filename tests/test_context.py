@@ -44,9 +44,9 @@ CASES = {
     ],
     "uncertainty": [
         "{?scoliosis} cannot be excluded", "cannot rule out {?seizures}", "possible {?ataxia}", "?{?seizures}",
-        "{?Tremor}?", "r/o {?sepsis}", "{?Autism} is suspected", "Return if {?fever} or {?vomiting}",
-        "at risk of {?glaucoma}", "{?Glaucoma} has not been ruled out", "{+Anemia} likely due to diet",
-        "possible {?ataxia}, {+short stature}",
+        "{?Tremor}?", "{?Tremor} ? ? ?", "{+Tremor} of the hands, is it new?", "r/o {?sepsis}",
+        "{?Autism} is suspected", "Return if {?fever} or {?vomiting}", "at risk of {?glaucoma}",
+        "{?Glaucoma} has not been ruled out", "{+Anemia} likely due to diet", "possible {?ataxia}, {+short stature}",
     ],
     "normal findings": [
         "normal {-hearing}", "{-Hearing} was grossly normal", "{-palate} intact", "{-Tone}: within normal limits",

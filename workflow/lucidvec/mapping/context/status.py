@@ -124,8 +124,8 @@ def _from_after(before: Sequence[Unit], after: Sequence[Unit]) -> Verdict | None
         is_answer = bool(between) and all(other.text in ANSWER_MARKS for other in between)
         verdict = _verdict(unit, "after", "answer") if is_answer else _verdict(unit, "after")
         if verdict and _ends_statement(unit, after[at + 1 :]):
-            if unit.text == "?" and (answer := _from_after(before, [unit._replace(roles=frozenset()), *after[1:]])):
-                return answer if at == 0 else None  # "Seizures? No"
+            if unit.text == "?" and at == 0:  # "Seizures? No"
+                return _from_after(before, [Unit(":", unit.start, unit.end, frozenset()), *after[1:]]) or verdict
             if is_answer and between[0].text == ",":
                 return verdict if at + 1 == len(after) and verdict != "normal" else None  # "Tremor, absent"
             is_reached = is_answer or _reaches_back(before, between)
