@@ -1,5 +1,84 @@
 """The command that finds an ontology's terms in running text."""
 
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from lucidvec.cli.options import (
+    Assignments,
+    DenseVectors,
+    Force,
+    OntologyFile,
+    Reviewed,
+    RuleFiles,
+    Set,
+    Threads,
+    table_output,
+    use_threads,
+)
+from lucidvec.io.files import files_in
+from lucidvec.io.ownership import output
+from lucidvec.settings import Layout
+
 app = typer.Typer()
+
+
+@app.command()
+def annotate(
+    texts: Annotated[
+        list[Path], typer.Argument(help=".txt files or a folder of them, a table, JSON Lines or MEDLINE.")
+    ],
+    ontology: OntologyFile = None,
+    vectors: DenseVectors = None,
+    nested: Annotated[bool, typer.Option("--nested", help="Also give the mentions that lie inside others.")] = False,
+    branch: Annotated[
+        str | None, typer.Option(help="Keep to the terms under this id. For HPO the default is HP:0000118.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="Leave out mentions with a lower score.  [default: 0.4]")
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The column or JSON field that holds the text.")] = None,
+    id_column: Annotated[str | None, typer.Option(help="The column or JSON field that names each document.")] = None,
+    rules: RuleFiles = None,
+    reviewed: Reviewed = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write .tsv, .csv, .jsonl, .xlsx for review, .html, or a folder of Phenopackets."),
+    ] = None,
+    set_: Set = None,
+    threads: Threads = None,
+    force: Force = False,
+) -> None:
+    """Find an ontology's terms in notes, with their offsets, status and subject. The first use builds an index."""
+    threads = use_threads(threads)
+    from lucidvec.corpus.notes import NoteReader
+    from lucidvec.mapping.annotate.annotator import THRESHOLD
+    from lucidvec.mapping.annotate.batch import annotate_notes, holds_phenopackets, write_annotated
+    from lucidvec.mapping.annotate.cache import cached_annotator
+    from lucidvec.mapping.context import Context
+    from lucidvec.sources import defaults
+
+    layout = Assignments(set_, Layout)(Layout, columns=[column] if column else None)
+    for path in texts:
+        files_in(path)  # refuses a wrong path before anything is fetched or built
+    ontology = defaults.ontology(ontology)
+    vectors = defaults.vectors(vectors)
+    inputs = [*texts, ontology, *([vectors] if vectors else []), *(rules or []), *(reviewed or [])]
+    with _output(out, inputs, force) as draft:
+        annotator = cached_annotator(ontology, vectors, branch, Context(rules or []), reviewed or [])
+        notes = NoteReader(layout, id_column).read(texts)
+        annotated = annotate_notes(annotator, notes, nested, THRESHOLD if threshold is None else threshold, threads)
+        write_annotated(annotated, annotator, draft, as_packets=out is not None and holds_phenopackets(out))
+
+
+def _output(out: Path | None, inputs: list[Path], force: bool) -> AbstractContextManager[Path | None]:
+    """Claim `--out`, if it is given, and give the path to write it at."""
+    from lucidvec.mapping.annotate.batch import PAGE_SUFFIXES, holds_phenopackets
+
+    if out and holds_phenopackets(out):
+        return output(out, names=(), inputs=inputs, force=force)
+    if out and out.suffix.lower() in PAGE_SUFFIXES:
+        return output(out, inputs=inputs, force=force)
+    return table_output(out, inputs, force)

@@ -23,6 +23,7 @@ class Abstract:
     paragraphs: list[str]
     major_topics: list[str] = field(default_factory=list)
     topics: list[str] = field(default_factory=list)
+    title: str = field(default="", compare=False)  # of a record in XML; that of an export is its first paragraph
 
 
 @dataclass

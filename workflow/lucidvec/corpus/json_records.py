@@ -19,15 +19,19 @@ def read_documents(
     stream: IO[bytes], name: str, start: bytes, columns: list[str] | None, damaged: list[tuple[str, str]]
 ) -> Iterator[list[str]]:
     """Each object's paragraphs. `start` is the file's first bytes. What is not an object is added to `damaged`."""
-    values = _array_items(stream, name) if _ARRAY_START.match(start) else _line_values(stream, name)
-    damaged_in_a_row = 0
-    for place, value in values:
+    for place, value in values(stream, name, start):
         if isinstance(value, dict):
-            damaged_in_a_row = 0
             yield _paragraphs(value, columns, place)
-            continue
-        damaged.append((place, "it is not one JSON object on one line"))
-        damaged_in_a_row += 1
+        else:
+            damaged.append((place, "it is not one JSON object on one line"))
+
+
+def values(stream: IO[bytes], name: str, start: bytes) -> Iterator[tuple[str, Any]]:
+    """The place and value of each line or item. A file in which too many in a row are not objects is refused."""
+    damaged_in_a_row = 0
+    for place, value in _array_items(stream, name) if _ARRAY_START.match(start) else _line_values(stream, name):
+        yield place, value
+        damaged_in_a_row = 0 if isinstance(value, dict) else damaged_in_a_row + 1
         if damaged_in_a_row == MAX_DAMAGED_IN_A_ROW:
             raise UserError(f"{place}: {damaged_in_a_row:,} in a row are not JSON objects. {_SAVE_AS_LINES}")
 

@@ -113,7 +113,8 @@ def _medline_records(stream: IO[bytes], name: str, flatten: Flatten) -> Iterator
             pmid = record.findtext("{*}PMID", "").strip() or f"record {number}"
             topics = _topics(record)
             major_topics = [topic for topic, is_major in topics.items() if is_major]
-            yield Abstract(pmid, texts, major_topics, list(topics))
+            title = next(record.iter("{*}ArticleTitle"), None)
+            yield Abstract(pmid, texts, major_topics, list(topics), "" if title is None else "".join(title.itertext()))
 
 
 def _english_abstract(record: Element, flatten: Flatten) -> list[str] | None:

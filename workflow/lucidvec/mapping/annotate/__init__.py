@@ -1,0 +1,1 @@
+"""Finding the mentions of an ontology's terms in running text."""
