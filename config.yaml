@@ -56,9 +56,9 @@ classification:
 phenotypes:
   ontologies:
     hpo: hpo-2025
-  encyclopedia:  # a MeSH descriptor's page is the abstracts indexed with it
-    sources: [medline-indexed]
-    mesh: mesh
+  encyclopedia:  # the sentences that mention a word are its page
+    sources: [medline-indexed, medline-recent]
+    mesh: mesh  # and a MeSH descriptor's page is the abstracts indexed with it
   decay: 0.2
 
 report:

@@ -52,6 +52,7 @@ classification:
 
 phenotypes:
   bases: [skipgram, glove, lucid-skipgram]
+  methods: [mean, linked_pages, second_order, blend]
   transformers:
     minilm: sentence-transformers/all-MiniLM-L6-v2
   ontologies:
@@ -61,6 +62,9 @@ phenotypes:
       - reference/wikipedia/enwiki-2015-07-disease.rebuilt-from-html.xml.bz2
       - reference/wikipedia/enwiki-2015-07-general.rebuilt-from-html.xml.bz2
       - reference/wikipedia/enwiki-2024-05-medvet.real-wikitext.xml.bz2
+      - reference/text/fda_label_safety_sections.txt.xz
+      - reference/text/medquad_answers.txt.xz
+      - reference/text/openstax_anatomy_microbiology.txt.xz
 
 report:
   title: Both papers on the reference data

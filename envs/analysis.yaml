@@ -22,4 +22,5 @@ dependencies:
       - numba==0.68.1
       - pandas==3.1.2
       - fastobo==0.14.2
+      - sentencex==1.0.32
       - scikit-learn==1.9.1

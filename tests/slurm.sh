@@ -66,7 +66,7 @@ slurmd
 cd "$state/run"
 # A submission costs more than a tiny job, so the jobs that read text share one, as do those that score.
 reading=({extract,shuffle,vocabulary,encode,index_encyclopedia,merge_encyclopedia,read_ontology}=reading)
-scoring=({evaluate,score_{similarity,interpretability,dimensions,classification,blend,phrase_baseline}}=scoring)
+scoring=({evaluate,nearest_terms,score_{similarity,interpretability,dimensions,classification,blend,phrase_baseline}}=scoring)
 timeout -k 10 1100 "$root/.venv/bin/lucidvec" run --profile slurm --retries 0 --slurm-init-seconds-before-status-checks 2 \
     --seconds-between-status-checks 2 --max-threads 2 --config 'dense={models: {skipgram: {}}}' \
     --groups "${reading[@]}" "${scoring[@]}" --group-components reading=99 scoring=99 >run.log 2>&1 ||

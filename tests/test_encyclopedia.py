@@ -13,21 +13,25 @@ import tiny
 from lucidvec import UserError
 from lucidvec.phenotypes.encyclopedia.build import index_shard, merge_index
 from lucidvec.phenotypes.encyclopedia.index import Index
-from lucidvec.phenotypes.encyclopedia.linker import link
-from lucidvec.phenotypes.encyclopedia.represent import represent_phrases
+from lucidvec.phenotypes.encyclopedia.linked_words import link_phrases
+from lucidvec.phenotypes.encyclopedia.linker import link, sure_links
+from lucidvec.phenotypes.encyclopedia.represent import find_representatives
 from lucidvec.phenotypes.encyclopedia.settings import Babelfy
 from lucidvec.phenotypes.encyclopedia.specificity import most_specific, specificity
+from lucidvec.settings import Layout
+from lucidvec.terminology.ontology import Ontology, Term
 from lucidvec.terminology.read import import_ontology
 
 seeds = st.integers(0, 2**32 - 1)
 
 
-def index_of(folder, *dumps):
+def index_of(folder, *dumps, mesh=None):
     """Index each dump as a part of its own, and merge them."""
+    folder.mkdir(exist_ok=True)
     parts = [folder / f"part{n}" for n in range(len(dumps))]
     for dump, part in zip(dumps, parts, strict=True):
-        index_shard([dump], None, part, "plain", 0, 1, 500)
-    merge_index(parts, folder / "index", 500)
+        index_shard(dump, part, Layout(), "plain", 0.1, 0, 1, 500)
+    merge_index(parts, mesh, folder / "index", 500)
     return folder / "index"
 
 
@@ -91,11 +95,89 @@ def test_the_linker_disambiguates_by_the_rest_of_the_phrase(file, tmp_path):
 def test_a_page_counts_once_and_both_dumps_agree(file, tmp_path):
     export = file("w.xml", tiny.export_xml(tiny.wiki_pages()))
     cirrus = file("w.json", tiny.cirrus())
-    (tmp_path / "once").mkdir()
     once = Index(index_of(tmp_path / "once", cirrus))
     twice = Index(index_of(tmp_path, cirrus, export))
     assert (once.size(), once.word_count("valve")) == (twice.size(), twice.word_count("valve"))
     assert once.title(once.neighbours(once.page("Valve"))[0]) == "Heart"
+
+
+def test_only_a_title_that_means_one_page_is_a_sure_link(file, tmp_path):
+    pages = [*PAGES, ("Digit", "An anchor for others too."), ("Type 1 finger", "A kind.")]
+    index = Index(index_of(tmp_path, file("w.xml", tiny.export_xml(pages, [("Flexion contracture", "Contracture")]))))
+
+    def titles(phrase):
+        return list(map(index.title, sure_links(phrase, index).values()))
+
+    assert titles("Flexion contractures of finger") == ["Contracture"]  # one word of several is never sure
+    assert titles("Fingers") == ["Finger"]
+    assert titles("digit") == titles("part") == titles("Type 2 finger") == []
+
+
+def test_a_mesh_page_gathers_its_abstracts_from_every_shard(file, tmp_path):
+    heading = '<MeshHeadingList><MeshHeading><DescriptorName UI="D000001" MajorTopicYN="Y"/></MeshHeading>'
+    shards = []
+    for number, text in enumerate(["Valves leak.", "Valves narrow."]):
+        xml = tiny.medline([(number, f"<AbstractText>{text}</AbstractText>")])
+        shards.append(file(f"{number}.xml", xml.replace("</Article>", f"</Article>{heading}</MeshHeadingList>")))
+    mesh = file("mesh.tsv", "D000001\tValve Diseases\tValvulopathy\tC14\nD000002\tAsthma\t\tC08\n")
+    index = Index(index_of(tmp_path, *shards, mesh=mesh))
+    counts = dict(zip(*index.counts(index.sure_page("valvulopathy")), strict=True))
+    assert counts == {"valves": 2, "leak": 1, "narrow": 1}
+    assert index.page("Asthma") is None
+
+
+def test_passages_do_not_depend_on_the_shards_their_order_or_the_format(file, tmp_path):
+    lines = [f"{line.capitalize()}." for line in tiny.sentences(400)]
+    whole = Index(index_of(tmp_path / "whole", file("all.txt", " ".join(lines))))
+    shards = [
+        file("late.jsonl", "".join(json.dumps({"text": line}) + "\n" for line in lines[300:])),
+        file("middle.xml", tiny.jats(f"<p>{' '.join(lines[150:320])}</p>")),
+        file("early.xml", tiny.export_xml([("Early", " ".join(lines[:150]))])),
+    ]
+    sharded = Index(index_of(tmp_path / "sharded", *shards))
+    mentioning = {line for line in tiny.sentences(400) if {"valve", "cyst"} & set(line.split())}
+    assert set(whole.passages(["valve", "cyst"], 1000)) == mentioning
+    assert sharded.passages(["valve", "cyst"], 9) == whole.passages(["valve", "cyst"], 9)
+    assert sharded.common_words(20) == whole.common_words(20)
+
+
+def words_for(term, text, file, folder):
+    index = Index(index_of(folder, file("text.txt", f"{tiny.prose(600)}\n{text}")))
+    return find_representatives(Ontology("", [term]), index, "plain", 10).words
+
+
+def test_a_words_list_is_the_slow_ranking_of_its_passages(file, tmp_path):
+    passages = [set(line.split()) for line in set(tiny.sentences(600))]
+    about = [words for words in passages if "valve" in words]
+    size, sample = sum(map(len, passages)), sum(map(len, about))
+
+    def tail(word):
+        found, total = (sum(word in words for words in pool) for pool in (about, passages))
+        return stats.hypergeom.logsf(found - 1, size, total, sample)
+
+    expected = sorted(map(tail, set().union(*about)))[:10]
+    listed = words_for(Term("T:1", "Valves", "", [], [], []), "", file, tmp_path)["valve"].words
+    np.testing.assert_allclose(list(map(tail, listed)), expected)
+
+
+def test_a_word_that_no_passage_mentions_borrows_those_of_its_like(file, tmp_path):
+    words = words_for(Term("T:1", "Ventricular zzqx 7", "", [], [], []), "", file, tmp_path)
+    assert words["ventricular"].stand_ins == ["ventricle"] and not words["ventricular"].is_mentioned
+    assert set(words["ventricular"].words) <= set(tiny.TOPICS["heart"])
+    assert words["zzqx"].words == words["7"].words == []
+
+
+def test_no_synonym_or_definition_is_a_passage(file, tmp_path):
+    definition = "Glimmer is a rare swelling of the wrist in young sailors at sea."
+    term = Term("T:1", "Glimmer", f"{definition} It passes.", ["Glimmer of the knuckle"], [], [])
+    text = f"{definition}\nGlimmer: {definition.lower()}\nGlimmer of the knuckle\nGlimmer follows frostbite."
+    assert set(words_for(term, text, file, tmp_path)["glimmer"].words) == {"glimmer", "follows", "frostbite"}
+
+
+@pytest.mark.parametrize("name", ["hp.obo", "hp.txt"])
+def test_an_ontology_is_refused_as_the_encyclopedia(file, tmp_path, name):
+    with pytest.raises(UserError, match="is an ontology"):
+        index_of(tmp_path, file(name, tiny.obo()))
 
 
 @pytest.fixture
@@ -107,7 +189,7 @@ def represent_by_babelfy(server, file, tmp_path, monkeypatch):
     settings = Babelfy(babelfy_url=f"{server.url}/v1", babelnet_url=f"{server.url}/v9")
 
     def represent():
-        represent_phrases(tmp_path / "ontology", index, tmp_path / "out", 50, settings, tmp_path / "cache")
+        link_phrases(tmp_path / "ontology", index, tmp_path / "out", 50, settings, tmp_path / "cache")
         return json.loads((tmp_path / "out").read_text())
 
     return represent

@@ -1,32 +1,117 @@
 import json
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import sparse, stats
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import tiny
-from lucidvec import Embedding
+from conftest import rows_of
+from lucidvec import Embedding, UserError, load
 from lucidvec.evaluation.ranking import rank_answers, score_ranks
+from lucidvec.phenotypes.encyclopedia.representatives import PAGE_WEIGHT, Representatives, WordEntry
+from lucidvec.phenotypes.neighbours import Neighbours
 from lucidvec.phenotypes.similarity import normalise
 from lucidvec.phenotypes.similarity.alignment import align
+from lucidvec.phenotypes.similarity.generality import generality
+from lucidvec.phenotypes.similarity.matcher import Matcher
 from lucidvec.phenotypes.similarity.spelling import Spellings
+from lucidvec.phenotypes.similarity.word_vectors import WordVectors
+from lucidvec.phenotypes.systems import random_unknown
 from lucidvec.phenotypes.systems.base import Materials, cosine_scorer
 from lucidvec.phenotypes.systems.blend import Blend
+from lucidvec.phenotypes.systems.linked_pages import LinkedPages
 from lucidvec.phenotypes.systems.second_order import SecondOrder
 from lucidvec.phenotypes.tasks import Task, make_tasks
+from lucidvec.terminology.ontology import Ontology, Term
 from lucidvec.terminology.read import read_ontology
 
 seeds = st.integers(0, 2**32 - 1)
 
 
-def test_second_order_is_the_decayed_sum_and_falls_back_to_the_mean(file):
+def test_linked_pages_is_the_decayed_sum_and_falls_back_to_the_mean(file):
     lists = {"phrases": {"linked": 0, "a b": 1}, "lists": [{"words": ["b", "unknown", "a"]}, {"words": []}]}
-    encode = SecondOrder(
+    encode = LinkedPages(
         Materials(Embedding(["a", "b"], np.eye(2, dtype=np.float32)), None, file("r", json.dumps(lists)), 0.2)
     )
     np.testing.assert_allclose(encode(["linked", "a b"]), [[np.exp(-3 / 5), np.exp(-1 / 5)], [0.5, 0.5]], rtol=1e-6)
+
+
+def named(*names):
+    return Ontology("", [Term(f"T:{row}", name, "", [], [], []) for row, name in enumerate(names)])
+
+
+def second_order(embedding, ontology, representatives, folder):
+    representatives.write(folder / "lists")
+    return SecondOrder(Materials(embedding, ontology, folder / "lists", 0.2))
+
+
+def test_second_order_sums_every_word_and_each_linked_page(tmp_path):
+    embedding = Embedding(["cyst", "kidney", "sac", "organ"], sparse.csr_array(3 * np.eye(4, dtype=np.float32)))
+    words = {"renal": WordEntry(["renal"], ["unknown", "kidney", "organ"]), "cyst": WordEntry(["cyst"], ["sac"])}
+    lists = Representatives(words, {"Renal cyst": ["organ"]}, {"Renal cysts": {"renal cysts": "Renal cyst"}})
+    encode = second_order(embedding, named("Renal cysts", "Cyst"), lists, tmp_path)
+
+    renal = np.array([0, 1, 0, np.exp(-0.2)]) / np.hypot(1, np.exp(-0.2))
+    cyst = np.array([1, 0, 1, 0]) / np.sqrt(2)
+    expected = np.log(3) * renal + np.log(2) * cyst + PAGE_WEIGHT * np.log(6) * np.eye(4)[3]
+    np.testing.assert_allclose(encode(["Renal cysts", "Cyst"]), [expected / np.linalg.norm(expected), cyst], atol=1e-6)
+
+
+def test_terms_with_one_page_or_one_list_do_not_tie(topical, tmp_path):
+    names = ["Small valve", "Large valve", "Valvitis", "Valvosis"]
+    words = {word: WordEntry([word], ["heart"]) for word in ("small", "large", "valve", "valvitis", "valvosis")}
+    lists = Representatives(words, {"Valve": ["aorta"]}, {name: {name.lower(): "Valve"} for name in names})
+    vectors = second_order(topical, named(*names), lists, tmp_path)(names)
+    assert (vectors @ vectors.T)[np.triu_indices(4, 1)].max() < 0.999
+
+
+def test_the_control_matches_equal_unknown_words_and_leaves_the_known(topical):
+    names = ["zzqx valve", "qqzx valve", "valve", "heart"]
+    task = Task("synonym", names, np.arange(4), [])
+    scores = random_unknown.scorer(Materials(topical, named(*names)))(task, np.arange(4))
+    assert scores[0, 0] == pytest.approx(1) and scores[0, 1] < 0.9
+    assert scores[2, 3] == pytest.approx(topical.similarity("valve", "heart"), abs=1e-6)
+
+
+def test_generality_counts_the_names_that_share_a_wording(topical):
+    names = ["valve", "small valve", "large valve", "small cyst", "?"]
+    counts = np.exp(generality(Matcher(names, WordVectors(topical)).targets)).round()
+    assert counts.tolist() == [[3, 3, 3, 2, 1], [3, 2, 1, 1, 1], [3, 1, 1, 1, 1]]
+
+
+def test_score_takes_any_text_as_an_encyclopedia(cli, file, vectors, one_thread):
+    ontology = file("o.obo", tiny.obo().replace("name: Small valve", "name: Valvula"))
+    texts = [file("text.txt", tiny.prose(500)), file("w.xml", tiny.export_xml(tiny.wiki_pages()))]
+    printed = cli("score", vectors, "--ontology", ontology, "--encyclopedia", texts[0], "--encyclopedia", texts[1])
+    scores = {(row["task"], row["variant"], row["metric"]): row["value"] for row in rows_of(printed)}
+    assert float(scores["terms", "second_order", "no_vector"]) < float(scores["terms", "mean", "no_vector"])
+    assert float(scores["synonym", "second_order", "mean_rank"]) < float(scores["synonym", "mean", "mean_rank"])
+    assert scores["synonym", "random_unknown", "first_match"] and scores["terms", "second_order", "by_spelling"]
+    with pytest.raises(UserError, match="Give --ontology too"):
+        cli("score", vectors, "--encyclopedia", texts[0])
+
+
+def test_a_runs_terms_are_sparse_explained_and_exported(finished, cli, tmp_path):
+    folder = finished / "results/phenotypes/tiny/lucid-skipgram/second_order/seed-1"
+    terms = load(folder)
+    neighbours = Neighbours.read(next(finished.glob("results/work/nearest_terms/tiny/skipgram/blend/seed-1/*")))
+    valve = terms.metadata["names"].index("Small valve")
+    nearest = neighbours.nearest[valve][0]
+    dimension, _, percent = nearest.reasons[0]
+    assert terms.words[nearest.row].startswith("T:10") and nearest.row != valve
+    assert set(neighbours.ends[dimension][0][:3]) <= set(tiny.TOPICS["heart"])
+
+    why = cli("why", terms.words[valve].lower(), terms.metadata["names"][nearest.row], "--vectors", folder)
+    assert why.splitlines()[2].split()[:2] == [str(dimension), f"{percent}%"]
+    assert neighbours.ends[dimension][0][0] in why and "Small valve" in why
+
+    cli("export", folder, "--format", "text", "--out", tmp_path / "ids.txt")
+    cli("export", folder, "--format", "binary", "--names", "--out", tmp_path / "names.bin")
+    by_id, by_name = load(tmp_path / "ids.txt"), load(tmp_path / "names.bin")
+    np.testing.assert_allclose(by_id.vector(terms.words[valve]), by_name.vector("Small valve"), atol=1e-5)
 
 
 @given(seeds, st.sampled_from(["synonym", "hypernym"]))

@@ -25,6 +25,7 @@ classification: false
 
 phenotypes:
   ontologies: {hpo: hpo-2017}
+  methods: [mean, linked_pages, second_order, blend]  # linked_pages is the paper's recipe, and second_order ours
   encyclopedia: {sources: [wikipedia]}
   linker: open  # the paper used `babelfy`, which takes weeks at its free quota
   decay: 0.2

@@ -4,10 +4,9 @@ INDEX = "index_encyclopedia/{tokeniser}/shard-{shard}/{version}"
 
 
 rule index_encyclopedia:
-    """Count the words and links of one shard of the encyclopedia's pages."""
+    """Store the passages of one shard of the encyclopedia, and its pages' words and links."""
     input:
-        sources=lambda wildcards: encyclopedia_shard(wildcards).paths,  # phenotypes.encyclopedia.sources
-        mesh=encyclopedia_mesh,  # phenotypes.encyclopedia.mesh
+        source=lambda wildcards: encyclopedia_shard(wildcards).path,  # phenotypes.encyclopedia.sources
     output:
         f"results/work/{INDEX}",
     log:
@@ -24,21 +23,25 @@ rule index_encyclopedia:
     params:
         shard=lambda wildcards: encyclopedia_shard(wildcards).first,
         shards=lambda wildcards: encyclopedia_shard(wildcards).step,
+        layout=lambda wildcards: as_argument(encyclopedia_shard(wildcards).layout),
         tokeniser="{tokeniser}",
+        max_damaged=setting("corpus.max_damaged"),
         code=code_of("phenotypes.encyclopedia.build.index_shard"),
     shell:
         "python -m lucidvec.pipeline.step phenotypes.encyclopedia.build.index_shard"
-        " --sources {input.sources:q} --mesh {input.mesh:q} --shard {params.shard:q} --shards {params.shards:q}"
-        " --tokeniser {params.tokeniser:q} --memory_mb {resources.budget_mb} --out {output:q} 2> {log:q}"
+        " --source {input.source:q} --shard {params.shard:q} --shards {params.shards:q} --layout {params.layout:q}"
+        " --tokeniser {params.tokeniser:q} --max_damaged {params.max_damaged:q} --memory_mb {resources.budget_mb}"
+        " --out {output:q} 2> {log:q}"
 
 
 MERGE_INDEX = "merge_encyclopedia/{tokeniser}/{version}"
 
 
 rule merge_encyclopedia:
-    """Join the encyclopedia's shards, and resolve redirects and anchors."""
+    """Join the encyclopedia's shards, index the passages by word, and resolve redirects and anchors."""
     input:
         parts=made_by("index_encyclopedia", shard=every_encyclopedia_shard),
+        mesh=encyclopedia_mesh,  # phenotypes.encyclopedia.mesh
     output:
         f"results/work/{MERGE_INDEX}",
     log:
@@ -56,14 +59,14 @@ rule merge_encyclopedia:
         code=code_of("phenotypes.encyclopedia.build.merge_index"),
     shell:
         "python -m lucidvec.pipeline.step phenotypes.encyclopedia.build.merge_index"
-        " --parts {input.parts:q} --memory_mb {resources.budget_mb} --out {output:q} 2> {log:q}"
+        " --parts {input.parts:q} --mesh {input.mesh:q} --memory_mb {resources.budget_mb} --out {output:q} 2> {log:q}"
 
 
 REPRESENTATIVES = "representative_words/{ontology}/{tokeniser}/{version}"
 
 
 rule representative_words:
-    """Link each of an ontology's phrases to pages, and rank the words of those."""
+    """Rank the words of the passages about each word of an ontology, and of the pages that it surely links to."""
     input:
         ontology=made_by("read_ontology"),
         encyclopedia=made_by("merge_encyclopedia"),
@@ -81,9 +84,39 @@ rule representative_words:
         runtime=growing(600),
     params:
         words=setting("phenotypes.representative_words"),
-        babelfy=babelfy_if_chosen,  # phenotypes.linker and phenotypes.babelfy
+        tokeniser="{tokeniser}",
         code=code_of("phenotypes.encyclopedia.represent.represent_phrases"),
     shell:
         "python -m lucidvec.pipeline.step phenotypes.encyclopedia.represent.represent_phrases"
+        " --ontology {input.ontology:q} --index {input.encyclopedia:q} --words {params.words:q}"
+        " --tokeniser {params.tokeniser:q} --out {output:q} 2> {log:q}"
+
+
+LINKED = "linked_words/{ontology}/{tokeniser}/{version}"
+
+
+rule linked_words:
+    """Paper 2's literal recipe: link each of an ontology's phrases to pages, and rank the words of those."""
+    input:
+        ontology=made_by("read_ontology"),
+        encyclopedia=made_by("merge_encyclopedia"),
+    output:
+        f"results/work/{LINKED}",
+    log:
+        f"results/logs/{LINKED}.log",
+    benchmark:
+        f"results/benchmarks/{LINKED}.tsv"
+    conda:
+        environment("analysis")
+    threads: 1
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(600),
+    params:
+        words=setting("phenotypes.representative_words"),
+        babelfy=babelfy_if_chosen,  # phenotypes.linker and phenotypes.babelfy
+        code=code_of("phenotypes.encyclopedia.linked_words.link_phrases"),
+    shell:
+        "python -m lucidvec.pipeline.step phenotypes.encyclopedia.linked_words.link_phrases"
         " --ontology {input.ontology:q} --index {input.encyclopedia:q} --words {params.words:q}"
         " --babelfy {params.babelfy:q} --cache resources/downloads/babelnet.sqlite --out {output:q} 2> {log:q}"

@@ -1,5 +1,5 @@
 # `phenotypes.bases`, `blend_bases` and `methods` choose which `{embedding}` goes with which `{system}`.
-# A sparse embedding is used only if `bases` names it; by default they are the dense ones.
+# By default the bases are the dense embeddings, and one sparse one gives the terms readable vectors.
 
 ONTOLOGY = "read_ontology/{ontology}/{version}"
 
@@ -35,7 +35,7 @@ rule phenotype_vectors:
     input:
         embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
         ontology=made_by("read_ontology"),
-        representatives=representatives,  # of `representative_words`, if phenotypes.methods has second_order
+        representatives=representatives,  # of a rule in encyclopedia.smk, if the system reads one
     output:
         directory(f"results/work/{TERMS}"),
     log:
@@ -51,7 +51,7 @@ rule phenotype_vectors:
     params:
         name="{ontology}",
         system="{system}",
-        decay=decay,  # phenotypes.decay, likewise; the system `mean` reads neither
+        decay=decay,  # phenotypes.decay, likewise
         code=code_of("evaluation.phenotypes.evaluate_vectors", system_module),
     shell:
         "python -m lucidvec.pipeline.step evaluation.phenotypes.evaluate_vectors"
@@ -68,7 +68,7 @@ rule score_blend:
     input:
         embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
         ontology=made_by("read_ontology"),
-        representatives=representatives,  # of `representative_words`, if phenotypes.methods has second_order
+        representatives=representatives,  # of a rule in encyclopedia.smk, if the system reads one
     output:
         f"results/work/{BLEND}",
     log:
@@ -85,7 +85,7 @@ rule score_blend:
     params:
         name="{ontology}",
         system="{system}",
-        decay=decay,  # phenotypes.decay, likewise; the system `mean` reads neither
+        decay=decay,  # phenotypes.decay, likewise
         seed="{seed}",
         code=code_of("evaluation.phenotypes.evaluate_comparison", system_module),
     shell:
@@ -93,6 +93,40 @@ rule score_blend:
         " --embedding {input.embedding:q} --ontology {input.ontology:q} --representatives {input.representatives:q}"
         " --name {params.name:q} --system {params.system:q} --decay {params.decay:q} --seed {params.seed:q}"
         " --threads {threads} --out {output:q} 2> {log:q}"
+
+
+NEAREST = "nearest_terms/{ontology}/{embedding}/{system}/seed-{seed}/{version}"
+
+
+rule nearest_terms:
+    """Find each term's nearest by the best system, and the sparse dimensions that they share."""
+    input:
+        embedding=embedding,  # of a rule in dense.smk, or of `select_sparse`
+        ontology=made_by("read_ontology"),
+        representatives=representatives,  # of a rule in encyclopedia.smk, if the system reads one
+        sparse_terms=sparse_terms,  # of `phenotype_vectors`, on phenotypes.explained_by
+    output:
+        f"results/work/{NEAREST}",
+    log:
+        f"results/logs/{NEAREST}.log",
+    benchmark:
+        f"results/benchmarks/{NEAREST}.tsv"
+    conda:
+        environment("analysis")
+    threads: 1
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(60),
+    params:
+        system="{system}",
+        decay=decay,  # phenotypes.decay, likewise
+        seed="{seed}",
+        code=code_of("phenotypes.neighbours.find_neighbours", system_module),
+    shell:
+        "python -m lucidvec.pipeline.step phenotypes.neighbours.find_neighbours"
+        " --embedding {input.embedding:q} --ontology {input.ontology:q} --representatives {input.representatives:q}"
+        " --sparse_terms {input.sparse_terms:q} --system {params.system:q} --decay {params.decay:q}"
+        " --seed {params.seed:q} --out {output:q} 2> {log:q}"
 
 
 PHRASE_BASELINE = "score_phrase_baseline/{ontology}/{system}/{version}"

@@ -25,17 +25,21 @@ def word(word: str, vectors: Chosen = None, top: Top = 5) -> None:
     """Show a word's or a phrase's strongest dimensions, each with its top words, and its neighbours."""
     from lucidvec.embedding import load
     from lucidvec.query.describe import describe_word
+    from lucidvec.query.terms import by_name, name_of
 
-    _show(describe_word(load(_chosen(vectors)), word, top))
+    model = load(_chosen(vectors))
+    _show(describe_word(by_name(model), name_of(model, word), top))
 
 
 @app.command()
 def why(first: str, second: str, vectors: Chosen = None, top: Top = 5) -> None:
-    """Show the dimensions that make two words or phrases alike, or that they are barely related."""
+    """Show the dimensions that make two words, phrases or terms alike, or that they are barely related."""
     from lucidvec.embedding import load
     from lucidvec.query.describe import describe_similarity
+    from lucidvec.query.terms import by_name, name_of
 
-    _show(describe_similarity(load(_chosen(vectors)), first, second, top))
+    model = load(_chosen(vectors))
+    _show(describe_similarity(by_name(model), name_of(model, first), name_of(model, second), top))
 
 
 @app.command()
@@ -49,14 +53,15 @@ def dimension(
     """Show one dimension's words, or find the dimensions of a word or phrase."""
     from lucidvec.embedding import load
     from lucidvec.query.describe import describe_concept, describe_dimension
+    from lucidvec.query.terms import by_name, name_of
 
     path = _chosen(vectors)
     model = load(path)
     namer = _namer(model, path, categories, set_)
     if number_or_concept.isdecimal():
-        _show(describe_dimension(model, int(number_or_concept), top or 20, namer))
+        _show(describe_dimension(by_name(model), int(number_or_concept), top or 20, namer))
     else:
-        _show(describe_concept(model, number_or_concept, top or 5, namer))
+        _show(describe_concept(by_name(model), name_of(model, number_or_concept), top or 5, namer))
 
 
 @app.command()

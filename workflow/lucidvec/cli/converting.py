@@ -47,11 +47,14 @@ def export(
         Literal["text", "binary", "scipy", "projector"], typer.Option("--format", help="The first two are word2vec's.")
     ],
     out: Annotated[Path, typer.Option(help="A file; or for scipy and projector, a folder.")],
+    names: Annotated[bool, typer.Option("--names", help="Label an ontology's terms by name, not by id.")] = False,
     force: Force = False,
 ) -> None:
     """Write an embedding for other tools."""
     from lucidvec.embedding import load
     from lucidvec.query import export as exporting
+    from lucidvec.query.terms import by_name
 
     with output(out, exporting.FOLDER_FORMATS.get(format_), [vectors], force) as draft:
-        exporting.export(load(vectors), format_, draft)
+        model = load(vectors)
+        exporting.export(by_name(model) if names else model, format_, draft)

@@ -9,6 +9,7 @@ from lucidvec.cli.options import Assignments, Files, Frequent, Seeded, Set, Thre
 from lucidvec.compute.progress import say
 from lucidvec.errors import UserError
 from lucidvec.io.files import plain_stem
+from lucidvec.phenotypes.settings import WordLists
 from lucidvec.settings import Layout
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ def score(
     categories: Annotated[Files, typer.Option(help="Categories of words.")] = None,
     texts: Annotated[Files, typer.Option(help="Labelled texts.")] = None,
     ontology: Annotated[Files, typer.Option(help="An ontology: OBO, JSON, OWL, MeSH or a table.")] = None,
+    encyclopedia: Annotated[
+        Files, typer.Option(help="Wikipedia's dumps or any text, to score second-order vectors on an ontology.")
+    ] = None,
     blend: Annotated[bool, typer.Option(help="On an ontology, also score the blend and trigrams.")] = True,
     base: Annotated[
         Path | None, typer.Option(help="A sparse model's dense base; by default the one it carries.")
@@ -42,8 +46,11 @@ def score(
     from lucidvec.evaluation.scores import COLUMNS
     from lucidvec.evaluation.settings import CrossValidation, Strictness, TextReading
     from lucidvec.io.tables import read_pairs, write_table
+    from lucidvec.phenotypes.encyclopedia.build import temporary_index
 
-    given = Assignments(set_, CategoryReading, TextReading, CrossValidation, Strictness, Seeded, Frequent)
+    if encyclopedia and not ontology:
+        raise UserError("--encyclopedia gives vectors to an ontology's terms. Give --ontology too.")
+    given = Assignments(set_, CategoryReading, TextReading, CrossValidation, Strictness, WordLists, Seeded, Frequent)
     seed = given(Seeded).seed
     model = load(vectors, given(Frequent).words)
     dense_base = _base_of(model, base)
@@ -56,8 +63,9 @@ def score(
         scores += interpretability.score_interpretability(model, groups, given(Strictness).gamma, seed)
     for path in texts or []:
         scores += _score_on_texts(model, path, given, seed)
-    for path in ontology or []:
-        scores += _score_on_ontology(model, path, blend, seed, threads)
+    with temporary_index(encyclopedia or [], given(Layout), model.tokeniser) as index:
+        for path in ontology or []:
+            scores += _score_on_ontology(model, path, index, blend, given, threads)
     if dense_base:
         scores += _score_explanations(model, dense_base, load(judge) if judge else None, seed)
         scores += similarity.score_kept(model, rated, dense_base) if rated else []
@@ -115,15 +123,27 @@ def _score_on_texts(model: "Embedding", path: Path, given: Assignments, seed: in
     return scores + score_baselines(data, plain_stem(path), validation, seed)
 
 
-def _score_on_ontology(model: "Embedding", path: Path, blend: bool, seed: int, threads: int) -> "list[Score]":
+def _score_on_ontology(
+    model: "Embedding", path: Path, index: Path | None, blend: bool, given: Assignments, threads: int
+) -> "list[Score]":
+    """Score the phrase systems. An encyclopedia's `index` lies in a temporary folder, where the lists go too."""
     from lucidvec.evaluation import phenotypes
+    from lucidvec.phenotypes.encyclopedia.index import Index
+    from lucidvec.phenotypes.encyclopedia.represent import find_representatives
     from lucidvec.phenotypes.systems.base import Materials
     from lucidvec.terminology.read import read_ontology
 
     ontology = read_ontology(path)
     dataset = phenotypes.label(plain_stem(path), ontology)
-    materials = Materials(model, ontology, seed=seed, threads=threads)
+    seed = given(Seeded).seed
+    settings = given(WordLists)
+    lists = index.with_name("lists") if index else None
+    materials = Materials(model, ontology, lists, settings.decay, seed, threads)
     scores = phenotypes.score_vectors("mean", materials, dataset)
+    if index and lists:
+        find_representatives(ontology, Index(index), model.tokeniser, settings.representative_words).write(lists)
+        scores += phenotypes.score_vectors("second_order", materials, dataset)
+        scores += phenotypes.score_comparison("random_unknown", materials, dataset)
     if blend:
         scores += phenotypes.score_comparison("blend", materials, dataset)
         scores += phenotypes.score_baseline("trigrams", ontology, dataset, seed, threads)

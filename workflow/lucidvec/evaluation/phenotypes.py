@@ -4,12 +4,16 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from scipy import sparse
+
 from lucidvec.embedding import Embedding, load, provenance, save
 from lucidvec.evaluation.ranking import rank_answers, score_ranks
 from lucidvec.evaluation.scores import Measure, Score, write_scores
-from lucidvec.phenotypes.systems.base import Encoder, Materials, cosine_scorer
+from lucidvec.phenotypes.systems.base import Encoder, Materials, cosine_scorer, has_readable_dimensions
 from lucidvec.phenotypes.tasks import Scorer, make_tasks
 from lucidvec.terminology.ontology import Ontology
+
+WORDS_PER_END = 8
 
 
 def label(name: str, ontology: Ontology) -> str:
@@ -64,12 +68,25 @@ def evaluate_vectors(
 ) -> None:
     """Store the terms' vectors by id, with their scores beside them."""
     terms = Ontology.read(ontology)
-    materials = Materials(load(embedding), terms, representatives, decay, threads=threads)
-    metadata = {"method": system, "release": terms.release, "names": terms.names}
+    model = load(embedding)
+    materials = Materials(model, terms, representatives, decay, threads=threads)
+    metadata: dict[str, Any] = {"method": system, "release": terms.release, "names": terms.names}
     metadata |= provenance({"decay": decay}, [path for path in (embedding, ontology, representatives) if path])
     vectors = _module(system).encoder(materials)(terms.names)
+    if has_readable_dimensions(model):
+        metadata["ends"] = _ends(model)
+    if sparse.issparse(model.matrix):
+        vectors = sparse.csr_array(vectors)
     save(Embedding(list(terms.rows), vectors, metadata), out)
     write_scores(score_vectors(system, materials, label(name, terms)), out / "scores.json")
+
+
+def _ends(model: Embedding) -> list[list[list[str]]]:
+    """The words that lead each dimension's top, and its bottom."""
+    return [
+        [[word for word, _ in model.dimension_words(dimension, WORDS_PER_END, sign)] for sign in (1, -1)]
+        for dimension in range(model.dims)
+    ]
 
 
 def evaluate_comparison(

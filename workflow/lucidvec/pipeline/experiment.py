@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from lucidvec.dense.settings import Pretrained, Retrofitted, Skipgram, Training
@@ -31,6 +32,15 @@ class GridPoint:
     settings: MethodSettings  # all of them
 
 
+@dataclass(frozen=True)
+class PhenotypePlan:
+    """The phrase systems that are built on embeddings, each as (embedding, system)."""
+
+    systems: list[tuple[str, str]] = field(default_factory=list)
+    best: tuple[str, str] | None = None  # finds each term's nearest
+    readable: tuple[str, str] | None = None  # gives terms their sparse vectors
+
+
 class Experiment:
     """Making one raises a `UserError` for any name that leads nowhere."""
 
@@ -43,7 +53,7 @@ class Experiment:
             self.tokeniser(name)  # which follows each model back to its corpus or file
         self.grids = {name: self._grid(name) for name in config.sparse.methods}
         self.embeddings = self._embeddings()
-        self.phenotype_systems = self._phenotype_systems() if config.phenotypes.ontologies else []
+        self.phenotypes = self._plan_phenotypes() if config.phenotypes.ontologies else PhenotypePlan()
 
     def corpus(self, base: str) -> str:
         """The corpus that a dense model is trained on."""
@@ -146,25 +156,44 @@ class Experiment:
                 embeddings[f"{method}-{base}"] = Origin(base, method)
         return embeddings
 
-    def _phenotype_systems(self) -> list[tuple[str, str]]:
-        """(embedding, system) for each phrase system that is built on an embedding."""
+    def _plan_phenotypes(self) -> PhenotypePlan:
+        """Which phrase systems are built on which embeddings."""
         section, models = self.config.phenotypes, self.config.dense.models
         bases = list(models) if section.bases is None else section.bases
         _check_names(bases, self.embeddings, "phenotypes.bases")
         skipgrams = [base for base in bases if isinstance(models.get(base), Skipgram)]
         blended = (skipgrams or bases) if section.blend_bases is None else section.blend_bases
         _check_names(blended, bases, "phenotypes.blend_bases")
-        if "second_order" in section.methods and not section.encyclopedia:
+        if not bases:
+            return PhenotypePlan()
+
+        asked = {"mean", *section.methods}
+        if section.linker == "babelfy" and "second_order" in asked:
+            asked.add("linked_pages")
+        if not section.encyclopedia and (needy := asked & {"second_order", "linked_pages"}):
             raise UserError(
-                "phenotypes.encyclopedia: second_order needs one. Give it, or drop that from phenotypes.methods."
+                f"phenotypes.encyclopedia: {max(needy)} needs one. Give it, or drop that from phenotypes.methods."
             )
-        systems = [name for name in SYSTEMS if name in ("mean", *section.methods)]
-        return [
-            (embedding, system)
-            for embedding in self.embeddings
-            for system in systems
-            if embedding in (blended if system == "blend" else bases)
-        ]
+        wanted = {(base, system) for system in asked for base in (blended if system == "blend" else bases)}
+        if "second_order" in asked:
+            wanted |= {(base, "random_unknown") for base in bases if base in models}
+
+        vectors = "second_order" if "second_order" in asked else "mean"
+        first = min(blended or bases, key=list(self.embeddings).index)
+        best = (first, "blend" if (first, "blend") in wanted else vectors)
+        explainer = self._explainer(self.embeddings[first].base)
+        readable = (explainer, vectors) if explainer else None
+        systems = [pair for pair in product(self.embeddings, SYSTEMS) if pair in wanted or pair == readable]
+        return PhenotypePlan(systems, best, readable)
+
+    def _explainer(self, base: str) -> str | None:
+        """The sparse embedding whose dimensions explain terms: as chosen, or the most readable, on `base` if any is."""
+        methods_of = {name: self.algorithm(origin.method) for name, origin in self.embeddings.items() if origin.method}
+        if chosen := self.config.phenotypes.explained_by:
+            _check_names([chosen], methods_of, "phenotypes.explained_by")
+            return chosen
+        preferred = sorted(methods_of, key=lambda name: (methods.readability(methods_of[name]), name))
+        return min(preferred, key=lambda name: self.embeddings[name].base != base, default=None)
 
 
 def labels(texts: Iterable[str]) -> list[str]:

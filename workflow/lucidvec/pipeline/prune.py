@@ -7,7 +7,7 @@ from lucidvec.errors import UserError
 from lucidvec.io import ledger, ownership
 from lucidvec.io.files import read_json
 from lucidvec.pipeline.paths import finished_work
-from lucidvec.pipeline.results import finished_records
+from lucidvec.sources.runs import finished_records
 
 
 def unused_work() -> list[Path]:

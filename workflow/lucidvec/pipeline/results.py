@@ -8,9 +8,8 @@ from lucidvec.embedding.store import FILES
 from lucidvec.errors import UserError
 from lucidvec.io.files import read_json
 from lucidvec.report.contents import FIGURES, TABLES
-from lucidvec.sources.runs import dense_names, published_embedding
-from lucidvec.sources.runs import finished_records as finished_records
-from lucidvec.sparse.methods import DEFAULT
+from lucidvec.sources.runs import dense_names, finished_records, published_embedding
+from lucidvec.sparse.methods import readability
 
 TABLE_FILES = [f"{name}.{suffix}" for name in TABLES for suffix in ("tsv", "md", "tex")] + ["representative_words.tsv"]
 FIGURE_FILES = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("svg", "pdf")]
@@ -52,8 +51,7 @@ def _most_readable_first(settings: dict[str, Any]) -> Iterator[str]:
     dense = dense_names(settings)
     section = settings["sparse"]
     entries = section["methods"]
-    preference = {DEFAULT: 0, "default": 0, "spine": 1}
-    for method in sorted(entries, key=lambda name: preference.get(entries[name]["method"] or name, 2)):
+    for method in sorted(entries, key=lambda name: readability(entries[name]["method"] or name)):
         bases = next(names for names in (entries[method]["bases"], section["bases"], dense) if names is not None)
         yield from (f"{method}-{base}" for base in dense if base in bases)
     yield from dense

@@ -68,17 +68,11 @@ class Sources:
         """The record of each download that has been asked for."""
         return [f"{Path(files).parent}/source.json" for name in sorted(self.fetched) for files in self.fetched[name]]
 
-    def file_count(self, path: str) -> int:
-        """The files of a user's folder. A download counts as one."""
-        return len(self._files(path)) or 1
-
     def job_count(self, path: str, asked: int | None) -> int:
         """The jobs to share a user's folder among: as asked or by its size, and no more than it has files."""
-        by_size = 1 + sum(file.stat().st_size for file in self._files(path)) // BYTES_PER_JOB
-        return min(asked or min(by_size, MAX_JOBS), self.file_count(path))
-
-    def _files(self, path: str) -> list[Path]:
-        return files_in(Path(path)) if path in self._jobs.user_files else []
+        files = files_in(Path(path)) if path in self._jobs.user_files else []  # a download is one job
+        by_size = 1 + sum(file.stat().st_size for file in files) // BYTES_PER_JOB
+        return min(asked or min(by_size, MAX_JOBS), len(files) or 1)
 
     def _downloads(self, name: str) -> list[str]:
         source = self._section.declared[name]

@@ -1,6 +1,6 @@
 """A word, a similarity or a dimension, in lines for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 import numpy as np
@@ -22,7 +22,9 @@ MIN_OPPOSED = 0.005  # less would be shown as 0.00
 
 
 def top_words(embedding: Embedding, dimension: int, sign: float, count: int = WORDS_PER_DIMENSION) -> list[str]:
-    """The words at the top of a dimension, or for a negative sign at its bottom."""
+    """The words at the top of a dimension, or for a negative sign at its bottom. Terms' vectors remember them."""
+    if "ends" in embedding.metadata:
+        return list(embedding.metadata["ends"][dimension][int(sign < 0)][:count])
     return [word for word, _ in embedding.dimension_words(dimension, count, sign=1 if sign > 0 else -1)]
 
 
@@ -34,7 +36,11 @@ def listed(words: list[str]) -> str:
     """
     fitting = sum(length <= LINE_CHARACTERS for length in accumulate(map(len, words)))
     shown = words[: max(fitting, MIN_LISTED)]
-    return ("; " if any(" " in word or "," in word for word in shown) else ", ").join(shown)
+    return _separator(shown).join(shown)
+
+
+def _separator(words: Iterable[str]) -> str:
+    return "; " if any(" " in word or "," in word for word in words) else ", "
 
 
 def describe_word(embedding: Embedding, word: str, count: int) -> Iterator[str]:
@@ -45,8 +51,9 @@ def describe_word(embedding: Embedding, word: str, count: int) -> Iterator[str]:
         return
     yield "dimension   value  top words"
     yield from (_dimension_line(embedding, dimension, value) for dimension, value in strongest)
-    neighbours = [f"{other} {cosine:.2f}" for other, cosine in embedding.most_similar(word, NEIGHBOURS)]
-    yield f"nearest to {word}: {', '.join(neighbours)}"
+    nearest = embedding.most_similar(word, NEIGHBOURS)
+    neighbours = [f"{other} {cosine:.2f}" for other, cosine in nearest]
+    yield f"nearest to {word}: {_separator(other for other, _ in nearest).join(neighbours)}"
 
 
 def describe_similarity(embedding: Embedding, first: str, second: str, count: int) -> Iterator[str]:

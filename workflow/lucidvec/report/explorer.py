@@ -11,15 +11,16 @@ from scipy import sparse
 
 from lucidvec.categories.groups import read_groups
 from lucidvec.categories.naming import NAMING_WORDS, Namer
-from lucidvec.compute.arrays import Array, nearest_rows, top_indices, unit_rows
+from lucidvec.compute.arrays import Array, top_indices, unit_rows
 from lucidvec.embedding import Embedding, load
 from lucidvec.evaluation.scores import read_scores
-from lucidvec.report.manifest import EmbeddingEntry, Manifest
-from lucidvec.report.model_views import term_lists
+from lucidvec.phenotypes.neighbours import Neighbours
+from lucidvec.report.manifest import EmbeddingEntry, Manifest, OntologyEntry
+from lucidvec.report.term_views import term_lists
+from lucidvec.terminology.ontology import Ontology
 
 SCALE = 32767  # unit rows are stored as 16-bit integers
 TOP_WORDS = 8
-NEAREST_TERMS = 8
 
 
 def write_explorer_data(manifest: Manifest, folder: Path) -> None:
@@ -27,7 +28,7 @@ def write_explorer_data(manifest: Manifest, folder: Path) -> None:
     folder.mkdir()
     for number, entry in enumerate(manifest.for_reading):
         _write_script(folder, f"model-{number}", _model(entry, manifest))
-    _write_script(folder, "phenotypes", list(_ontologies(manifest)))
+    _write_script(folder, "phenotypes", list(map(_ontology, manifest.ontologies)))
 
 
 def _write_script(folder: Path, name: str, value: Any) -> None:
@@ -96,27 +97,19 @@ def _packed_matrix(values: Array, is_sparse: bool) -> dict[str, str]:
     }
 
 
-def _ontologies(manifest: Manifest) -> Iterator[dict[str, Any]]:
-    """Each ontology's terms. Their nearest come from the first base's vectors: the second-order ones, if it has any."""
-    for entry in manifest.ontologies:
-        systems = [system for system in manifest.phenotypes if system.ontology == entry.name]
-        if not systems:
-            continue
-        system = next((system for system in systems if system.variant == "second_order"), systems[0])
-        neighbours = _nearest_terms(load(system.path))
-        terms = [
-            [term, name, pages, " ".join(words), nearest]
-            for (term, name, pages, words), nearest in zip(term_lists(entry), neighbours, strict=True)
-        ]
-        yield {"name": entry.name, "system": f"{system.embedding}, {system.variant}", "terms": terms}
-
-
-def _nearest_terms(terms: Embedding) -> Iterator[list[tuple[int, float]]]:
-    """For each term, the rows of the nearest others, with their cosines."""
-    vectors = unit_rows(terms.matrix)
-    all_rows, all_cosines = nearest_rows(vectors, vectors, NEAREST_TERMS + 1)
-    for own, (rows, cosines) in enumerate(zip(all_rows.tolist(), all_cosines.tolist(), strict=True)):
-        others = [
-            (row, round(cosine, 3)) for row, cosine in zip(rows, cosines, strict=True) if row != own and cosine > 0
-        ]
-        yield others[:NEAREST_TERMS]
+def _ontology(entry: OntologyEntry) -> dict[str, Any]:
+    """An ontology's terms, each with its pages, its representative words and its explained neighbours."""
+    ontology = Ontology.read(Path(entry.path))
+    neighbours = Neighbours.read(Path(entry.nearest))
+    lists = term_lists(entry, ontology.names)
+    terms = [
+        [term.id, term.name, pages, " ".join(words), nearest]
+        for term, (pages, words), nearest in zip(ontology.terms, lists, neighbours.nearest, strict=True)
+    ]
+    return {
+        "name": entry.name,
+        "system": f"{entry.embedding}, {entry.system}",
+        "explainedBy": entry.explained_by,
+        "ends": neighbours.ends,
+        "terms": terms,
+    }

@@ -21,20 +21,17 @@ class EmbeddingEntry(Settings):
     categories: dict[str, str]  # each set's path
 
 
-class PhenotypeVectors(Settings):
-    ontology: str
-    embedding: str
-    variant: str
-    seed: int
-    path: str
-
-
-class TermLists(Settings):
-    """An ontology, and the representative words of its phrases."""
+class OntologyEntry(Settings):
+    """An ontology, its terms' nearest by the best system, and the representative words of its phrases."""
 
     name: str
     path: str
+    embedding: str  # that the best system is built on
+    system: str
+    nearest: str
+    explained_by: str | None  # the sparse embedding that gives the reasons
     representatives: str | None
+    decay: float
 
 
 class Manifest(Settings):
@@ -42,8 +39,7 @@ class Manifest(Settings):
 
     scores: list[ScoreFile]
     embeddings: list[EmbeddingEntry]
-    phenotypes: list[PhenotypeVectors]
-    ontologies: list[TermLists]
+    ontologies: list[OntologyEntry]
     words: int
 
     @property
@@ -60,7 +56,7 @@ class Manifest(Settings):
         """Every path that it names."""
         paths = {entry.path for entries in (self.scores, self.embeddings, self.ontologies) for entry in entries}
         paths |= {path for entry in self.embeddings for path in entry.categories.values()}
-        paths |= {entry.representatives for entry in self.ontologies if entry.representatives}
+        paths |= {path for entry in self.ontologies for path in (entry.nearest, entry.representatives) if path}
         return sorted(paths)
 
 

@@ -28,7 +28,9 @@ def _ranking(task: str, title: str) -> Pivot:
     return Pivot(
         task,
         title,
-        "Lower ranks are better. Intervals resample terms.",
+        "Lower ranks are better. second_order represents each word by the passages about it, and linked_pages is paper "
+        "2's literal recipe. random_unknown is a control: the mean, with random vectors for unknown words. Intervals "
+        "resample terms.",
         f"task == '{task}'",
         rows=("dataset", "embedding", "variant"),
         order=("mean_rank", "median_rank", "first_match", "recall_at_5", "recall_at_10", "mean_reciprocal_rank"),
@@ -109,8 +111,10 @@ PIVOTS = [
     Pivot(
         "term_coverage",
         "Coverage of the ontology",
-        "Percentages of terms with no vector, of the names' distinct tokens that are known, and of phrases that "
-        "fell back to the mean.",
+        "Percentages. no_vector: of the terms. token_coverage: of the names' distinct words, those with a vector of "
+        "their own or from text; in_passages: those that the encyclopedia mentions; by_spelling: those that borrow "
+        "the passages of words spelt like them. linked: of the phrases, those with a sure link to a page; fell_back: "
+        "those to which the encyclopedia gave nothing.",
         "task == 'terms'",
         rows=("dataset", "embedding", "variant"),
         brief=".",

@@ -33,6 +33,7 @@ def score_views(scores: pd.DataFrame) -> Iterator[View]:
 def _published_figures(scores: pd.DataFrame, published: pd.DataFrame) -> list[str]:
     """Each score's counterpart in the papers, if any, matched by the embedding's name. `*` there is any data set."""
     figures = {tuple(row[MATCHED_BY]): f"{row['value']}†" for _, row in published.iterrows()}
+    scores = scores.replace({"variant": {"linked_pages": "second_order"}})  # both stand for the paper's one method
     return [
         figures.get((embedding, task, dataset, variant, metric))
         or figures.get((embedding, task, "*", variant, metric), "")

@@ -8,7 +8,7 @@ from lucidvec.evaluation.claims import Scored, judge_claims
 from lucidvec.evaluation.scores import COLUMNS, read_scores
 from lucidvec.io.files import write_json
 from lucidvec.io.tables import write_table
-from lucidvec.report import model_views
+from lucidvec.report import model_views, term_views
 from lucidvec.report.manifest import Manifest
 from lucidvec.report.score_views import claims_view, score_views
 from lucidvec.report.settings import Showcase
@@ -40,9 +40,9 @@ def write_tables(out: Path, manifest: Manifest, showcase: Showcase) -> None:
     if not showcase.private:
         views += [
             *model_views.top_words_view(manifest, showcase.words),
-            *model_views.nearest_terms_view(manifest, showcase.phenotypes),
+            *term_views.nearest_terms_view(manifest, showcase.phenotypes),
         ]
-        model_views.write_representative_words(manifest, out)
+        term_views.write_representative_words(manifest, out)
     for view in views:
         view.write(out)
     write_json(out / "views.json", {"views": [vars(view) for view in views], "claims": [vars(c) for c in comparisons]})

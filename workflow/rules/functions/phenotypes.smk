@@ -1,28 +1,18 @@
 from functools import cache
-from typing import NamedTuple
 
-from lucidvec.phenotypes.systems import SYSTEMS
+from lucidvec.phenotypes.systems import SYSTEMS, WITHOUT_ENCYCLOPEDIA
 
-ENCYCLOPEDIA = CONFIG.phenotypes.encyclopedia if "second_order" in CONFIG.phenotypes.methods else None
-
-
-class PageShard(NamedTuple):
-    """Of the files at `paths`, every `step`-th from the `first`."""
-
-    paths: list
-    first: int
-    step: int
+PHENOTYPES = EXPERIMENT.phenotypes  # its `systems`, and the `best` and the `readable` one: each (embedding, system)
+ENCYCLOPEDIA = CONFIG.phenotypes.encyclopedia
+HAS_SECOND_ORDER = "second_order" in CONFIG.phenotypes.methods
 
 
 @cache
 def encyclopedia_shards():
     """What each `index_encyclopedia` job reads of `phenotypes.encyclopedia.sources`."""
     key = "phenotypes.encyclopedia.sources"
-    paths = [path for source in sorted(ENCYCLOPEDIA.sources) for path in plan.sources.shards(source, key)]
-    if ENCYCLOPEDIA.mesh:  # a descriptor's page gathers abstracts from every file
-        return [PageShard(paths, 0, 1)]
-    counts = {path: plan.sources.file_count(path) for path in paths}
-    return [PageShard([path], first, count) for path, count in counts.items() for first in range(count)]
+    entries = sorted(ENCYCLOPEDIA.sources, key=lambda entry: entry.source)
+    return [shard for entry in entries for shard in shards_of(entry, key)]
 
 
 def encyclopedia_shard(wildcards):
@@ -42,23 +32,29 @@ def babelfy_if_chosen(wildcards):
     return as_argument(CONFIG.phenotypes.babelfy if CONFIG.phenotypes.linker == "babelfy" else None)
 
 
-def representatives_for(ontology, embedding):
-    """The output of `representative_words`, in the tokens of an embedding."""
-    tokeniser = EXPERIMENT.tokeniser(EMBEDDINGS[embedding].base)
-    return output_of("representative_words", ontology=ontology, tokeniser=tokeniser)
-
-
-def uses_encyclopedia(wildcards):
-    """Whether `second_order` is among `phenotypes.methods`. The mean never uses it."""
-    return ENCYCLOPEDIA is not None and wildcards.system != "mean"
+def word_lists(ontology, embedding, system):
+    """The lists of words that a system reads, in the tokens of its embedding; or none."""
+    if system in WITHOUT_ENCYCLOPEDIA or not (HAS_SECOND_ORDER or system == "linked_pages"):
+        return []
+    rule_name = "linked_words" if system == "linked_pages" else "representative_words"
+    return output_of(rule_name, ontology=ontology, tokeniser=EXPERIMENT.tokeniser(EMBEDDINGS[embedding].base))
 
 
 def representatives(wildcards):
-    return representatives_for(wildcards.ontology, wildcards.embedding) if uses_encyclopedia(wildcards) else []
+    return word_lists(wildcards.ontology, wildcards.embedding, wildcards.system)
 
 
 def decay(wildcards):
-    return as_argument(CONFIG.phenotypes.decay if uses_encyclopedia(wildcards) else None)
+    return as_argument(CONFIG.phenotypes.decay if representatives(wildcards) else None)
+
+
+def sparse_terms(wildcards):
+    """The terms' sparse vectors, if the experiment has a sparse embedding."""
+    if not PHENOTYPES.readable:
+        return []
+    name, system = PHENOTYPES.readable
+    job = {"ontology": wildcards.ontology, "embedding": name, "system": system, "seed": wildcards.seed}
+    return output_of("phenotype_vectors", **job)
 
 
 def baseline_seed(wildcards):

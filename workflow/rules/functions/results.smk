@@ -2,14 +2,14 @@
 
 from functools import cache, partial
 
-from lucidvec.report.manifest import EmbeddingEntry, Manifest, PhenotypeVectors, ScoreFile, TermLists
+from lucidvec.report.manifest import EmbeddingEntry, Manifest, OntologyEntry, ScoreFile
 
 MODELS = [(name, seed) for seed in SEEDS for name in EMBEDDINGS]
 TERM_VECTORS = [
     {"ontology": ontology, "embedding": name, "system": system, "seed": seed}
     for ontology in CONFIG.phenotypes.ontologies
     for seed in SEEDS
-    for name, system in EXPERIMENT.phenotype_systems
+    for name, system in PHENOTYPES.systems
     if SYSTEMS[system] == "vectors"
 ]
 
@@ -63,7 +63,7 @@ def phenotype_scores(ontology):
     """The files of each phrase system's scores on an ontology."""
     scored = []  # (embedding, seed, path)
     for seed in SEEDS:
-        for name, system in EXPERIMENT.phenotype_systems:
+        for name, system in PHENOTYPES.systems:
             rule_name = "phenotype_vectors" if SYSTEMS[system] == "vectors" else "score_blend"
             scored.append(
                 (name, seed, output_of(rule_name, ontology=ontology, embedding=name, system=system, seed=seed))
@@ -86,19 +86,18 @@ def embedding_entry(name, seed):
     )
 
 
-def term_vectors_entry(job):
-    path = output_of("phenotype_vectors", **job)
-    return PhenotypeVectors(
-        ontology=job["ontology"], embedding=job["embedding"], variant=job["system"], seed=job["seed"], path=path
-    )
-
-
-def term_lists_entry(ontology):
-    bases = [name for name, system in EXPERIMENT.phenotype_systems]
-    return TermLists(
+def ontology_entry(ontology):
+    name, system = PHENOTYPES.best
+    lists = word_lists(ontology, name, "second_order")
+    return OntologyEntry(
         name=ontology,
         path=output_of("read_ontology", ontology=ontology),
-        representatives=representatives_for(ontology, bases[-1]) if ENCYCLOPEDIA and bases else None,
+        embedding=name,
+        system=system,
+        nearest=output_of("nearest_terms", ontology=ontology, embedding=name, system=system, seed=SEEDS[0]),
+        explained_by=PHENOTYPES.readable[0] if PHENOTYPES.readable else None,
+        representatives=lists or None,
+        decay=CONFIG.phenotypes.decay,
     )
 
 
@@ -111,8 +110,7 @@ def manifest():
     return Manifest(
         scores=scores,
         embeddings=[embedding_entry(name, seed) for name, seed in MODELS],
-        phenotypes=list(map(term_vectors_entry, TERM_VECTORS)),
-        ontologies=list(map(term_lists_entry, CONFIG.phenotypes.ontologies)),
+        ontologies=list(map(ontology_entry, CONFIG.phenotypes.ontologies)) if PHENOTYPES.best else [],
         words=CONFIG.sparse.words,
     )
 

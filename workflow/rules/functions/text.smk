@@ -6,12 +6,22 @@ from lucidvec.pipeline.experiment import labels
 
 
 class TextShard(NamedTuple):
-    """What one `extract` job reads: of the files at `path`, every `step`-th from the `first`."""
+    """What one job reads of a source: of the files at `path`, every `step`-th from the `first`."""
 
     path: str
     first: int
     step: int
     layout: dict
+
+
+def shards_of(entry, key):
+    """The shards of one entry of a list of text sources, which the config has at `key`."""
+    layout = entry.model_dump(exclude={"source", "shards"})
+    parts = []
+    for path in plan.sources.shards(entry.source, key):
+        step = plan.sources.job_count(path, entry.shards)
+        parts += [TextShard(path, first, step, layout) for first in range(step)]
+    return parts
 
 
 @cache
@@ -24,11 +34,7 @@ def text_shards(corpus):
     )
     shards = {}
     for label, entry in zip(labels(Path(entry.source).name for entry in entries), entries):
-        layout = entry.model_dump(exclude={"source", "shards"})
-        parts = []
-        for path in plan.sources.shards(entry.source, key):
-            step = plan.sources.job_count(path, entry.shards)
-            parts += [TextShard(path, first, step, layout) for first in range(step)]
+        parts = shards_of(entry, key)
         shards |= {(label, str(number)): part for number, part in enumerate(parts)}
     return shards
 

@@ -1,1 +1,1 @@
-"""From a phrase to the encyclopedia pages that it is about, and on to their most specific words."""
+"""From a phrase to the passages and pages that are about it, and on to their most specific words."""

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lucidvec.embedding.tokenise import singular, tokenise
 
 MAX_SENSES = 10  # of one name, from its commonest
 MAX_INCOMING = 1000  # of the links to one page
+SURE_SHARE = 0.9  # of a name's uses, that a page must have for a link to be sure
 
 
 def name_key(text: str) -> str:
@@ -50,6 +52,11 @@ class Index:
         total = sum(votes_for.values())
         return {page: votes / total for page, votes in votes_for.items()}
 
+    def sure_page(self, key: str) -> int | None:
+        """The page that has a name as its title or a redirect, if the name is hardly ever used for another."""
+        titled = self._query("SELECT page FROM names WHERE name = ? AND is_title", (key,))
+        return next((page for (page,) in titled if self.senses(key).get(page, 0) >= SURE_SHARE), None)
+
     def _related(self, page: int) -> frozenset[int]:
         """The pages linked from or to a page."""
         incoming = self._query("SELECT source FROM links WHERE target = ? LIMIT ?", (page, MAX_INCOMING))
@@ -84,3 +91,20 @@ class Index:
     def size(self) -> int:
         """The number of tokens in all pages."""
         return int(self._query("SELECT sum(count) FROM words").fetchone()[0] or 0)
+
+    def passages(self, words: Iterable[str], count: int) -> list[str]:
+        """A fixed random sample of the passages that mention any of some words, each as tokens between spaces."""
+        any_of = " OR ".join(f'"{word}"' for word in words)  # a token holds no quotation mark
+        return [text for (text,) in self._query("SELECT tokens FROM search(?) ORDER BY rowid LIMIT ?", (any_of, count))]
+
+    def common_words(self, count: int) -> dict[str, int]:
+        """The words that most passages mention, each with the number of those."""
+        return dict(self._query("SELECT * FROM passage_words ORDER BY count DESC, word LIMIT ?", (count,)))
+
+    def passage_count(self, word: str) -> int:
+        """The number of passages that mention a word."""
+        return int(self._query("SELECT total(count) FROM passage_words WHERE word = ?", (word,)).fetchone()[0])
+
+    def passage_size(self) -> int:
+        """The sum of `passage_count` over all words."""
+        return int(self._query("SELECT total(count) FROM passage_words").fetchone()[0])

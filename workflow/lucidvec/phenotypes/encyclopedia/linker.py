@@ -1,14 +1,16 @@
 """The open linker: candidates from titles, redirects and anchors; a choice by use, links and context."""
 
+from collections.abc import Callable
 from math import sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from lucidvec.embedding.tokenise import STOP_WORDS, singular, tokenise
+from lucidvec.embedding.tokenise import NUMBER_TOKEN, STOP_WORDS, singular, tokenise
 from lucidvec.phenotypes.encyclopedia.index import Index
 
 MAX_NAME_WORDS = 6
 USE_WEIGHT = 0.5  # a name's commonest sense wins unless the rest of the phrase speaks for another
 Senses = dict[int, float]  # the pages that a name may stand for, each with its share of the name's uses
+Found = TypeVar("Found")
 
 
 class Linked(NamedTuple):
@@ -21,7 +23,7 @@ class Linked(NamedTuple):
 def link(phrase: str, index: Index) -> Linked:
     """Find the names in a phrase, and choose a page for each."""
     tokens = tokenise(phrase)
-    mentions = _mentions(tokens, index)
+    mentions = _mentions(tokens, index.senses)
     chosen = []
     for span, senses in mentions.items():
         context = {token for at, token in enumerate(tokens) if at not in span} - STOP_WORDS
@@ -32,8 +34,20 @@ def link(phrase: str, index: Index) -> Linked:
     return Linked(pages, neighbours)
 
 
-def _mentions(tokens: list[str], index: Index) -> dict[range, Senses]:
-    """The spans of tokens that are names and do not overlap, longest first. None starts or ends with a stop word."""
+def sure_links(phrase: str, index: Index) -> dict[str, int]:
+    """The names in a phrase that can only mean one page, each with that page.
+
+    One word of a longer phrase is never sure: "depression" in "metopic depression" is no mood. Nor is a name with a
+    number, since the index does not tell one number from another.
+    """
+    tokens = tokenise(phrase)
+    mentions = _mentions(tokens, index.sure_page)
+    names = {span: tokens[span.start : span.stop] for span in mentions if len(span) > 1 or len(tokens) == 1}
+    return {" ".join(name): mentions[span] for span, name in names.items() if NUMBER_TOKEN not in name}
+
+
+def _mentions(tokens: list[str], look_up: Callable[[str], Found | None]) -> dict[range, Found]:
+    """The spans of tokens that `look_up` knows, longest first. None overlap, or start or end with a stop word."""
     keys = [singular(token) for token in tokens]
     free = set(range(len(tokens)))
     mentions = {}
@@ -43,8 +57,8 @@ def _mentions(tokens: list[str], index: Index) -> dict[range, Senses]:
             span = range(start, stop)
             if tokens[start] in STOP_WORDS or tokens[stop - 1] in STOP_WORDS or not free.issuperset(span):
                 continue
-            if senses := index.senses(" ".join(keys[start:stop])):
-                mentions[span] = senses
+            if found := look_up(" ".join(keys[start:stop])):
+                mentions[span] = found
                 free.difference_update(span)
     return mentions
 

@@ -1,18 +1,14 @@
-"""Pages from Wikipedia's export XML and Cirrus dumps, or made of MeSH and the abstracts that it indexes."""
+"""Pages from Wikipedia's export XML and Cirrus dumps, and those of MeSH's descriptors."""
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from lucidvec.corpus.prose import medline_abstracts
 from lucidvec.errors import UserError
 from lucidvec.io import markup
-from lucidvec.io.archives import members
 from lucidvec.io.files import text_lines
 from lucidvec.terminology.mesh import read_descriptors, tree_links
 
@@ -29,12 +25,13 @@ _OTHER_NAMESPACE = re.compile(r"\s*:?(file|image|category|template|wikipedia|hel
 class Page:
     """An article; or a redirect to another title; or a disambiguation page, which only lists a name's senses."""
 
-    title: str
+    title: str  # empty for a mere document, which gives passages but cannot be linked to
     text: str = ""
     links: list[tuple[str, str]] = field(default_factory=list)  # target and anchor text
     aliases: list[str] = field(default_factory=list)
     redirect: str | None = None
     is_disambiguation: bool = False
+    topics: list[str] = field(default_factory=list)  # the MeSH descriptors whose pages this text belongs to
 
 
 def normal_title(title: str) -> str:
@@ -47,16 +44,7 @@ def normal_title(title: str) -> str:
     return title[:1].upper() + title[1:]
 
 
-def wikipedia_pages(path: Path) -> Iterator[Page]:
-    """The pages of a dump: Cirrus if its name says JSON, and otherwise export XML."""
-    for name, stream in members(path):
-        if ".json" in Path(name).name.lower():
-            yield from _cirrus_pages(stream, name)
-        else:
-            yield from _exported_pages(stream, name)
-
-
-def _exported_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
+def exported_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
     """The pages of export XML's main namespace, each at its last revision."""
     for page in markup.records(stream, name, "page"):
         if page.findtext("{*}ns", "0") != "0":
@@ -88,7 +76,7 @@ def _leaves_articles(node: object) -> bool:
     return hasattr(node, "title") and bool(_OTHER_NAMESPACE.match(str(node.title)))
 
 
-def _cirrus_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
+def cirrus_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
     """The pages of a Cirrus dump's main namespace."""
     for number, line in enumerate(text_lines(stream, name), 1):
         try:
@@ -108,27 +96,11 @@ def _from_cirrus(record: dict[str, Any]) -> Page:
     return Page(normal_title(record["title"]), record["text"], links, aliases, is_disambiguation=is_disambiguation)
 
 
-def mesh_pages(medline: list[Path], mesh: Path) -> Iterator[Page]:
-    """A page for each descriptor: the abstracts that have it as a major topic, with links up and down the tree."""
+def mesh_pages(mesh: Path) -> dict[str, Page]:
+    """A page with no text yet for each descriptor, by its id, with links up and down the tree."""
     descriptors = read_descriptors(mesh)
-    paragraphs = _paragraphs_by_topic(medline)
-    links = defaultdict(list)
-    for child_row, parent_row in tree_links(descriptors):
-        child = descriptors[child_row].name
-        parent = descriptors[parent_row].name
-        links[child].append((parent, ""))
-        links[parent].append((child, ""))
-    for descriptor in descriptors:
-        if descriptor.id in paragraphs:
-            text = " ".join(paragraphs[descriptor.id])
-            yield Page(descriptor.name, text, links[descriptor.name], aliases=descriptor.entry_terms)
-
-
-def _paragraphs_by_topic(medline: list[Path]) -> dict[str, list[str]]:
-    """The abstracts' paragraphs, under the id of each of their major topics."""
-    paragraphs: dict[str, list[str]] = defaultdict(list)
-    for name, stream in chain.from_iterable(map(members, medline)):
-        for abstract in medline_abstracts(stream, name):
-            for topic in abstract.major_topics:
-                paragraphs[topic] += abstract.paragraphs
-    return paragraphs
+    pages = [Page(descriptor.name, aliases=descriptor.entry_terms) for descriptor in descriptors]
+    for child, parent in tree_links(descriptors):
+        pages[child].links.append((pages[parent].title, ""))
+        pages[parent].links.append((pages[child].title, ""))
+    return {descriptor.id: page for descriptor, page in zip(descriptors, pages, strict=True)}

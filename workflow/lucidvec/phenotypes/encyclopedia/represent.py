@@ -1,109 +1,59 @@
-"""Paper 2's representative list: link a phrase, add the neighbours, and rank the pages' words by specificity."""
+"""The job that finds the representative words of each word of an ontology, and of each name that has a page."""
 
-import json
-from collections.abc import Callable
-from functools import lru_cache
+from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from lucidvec.compute.arrays import Array
 from lucidvec.compute.progress import say, track
-from lucidvec.embedding.tokenise import STOP_WORDS
+from lucidvec.embedding.tokenise import Tokeniser, tokenise_lines
 from lucidvec.phenotypes.encyclopedia.index import Index
-from lucidvec.phenotypes.encyclopedia.linker import Linked, link
-from lucidvec.phenotypes.encyclopedia.settings import Babelfy
-from lucidvec.phenotypes.encyclopedia.specificity import most_specific
+from lucidvec.phenotypes.encyclopedia.linker import sure_links
+from lucidvec.phenotypes.encyclopedia.page_words import PageWords
+from lucidvec.phenotypes.encyclopedia.passage_words import PassageWords
+from lucidvec.phenotypes.encyclopedia.representatives import Representatives, WordEntry
+from lucidvec.phenotypes.similarity import normalise
 from lucidvec.terminology.ontology import Ontology
 
 
-class _PageWords(NamedTuple):
-    """A page's content words."""
-
-    numbers: Array  # [word]
-    counts: Array  # [word]
-    tokens: int  # the page's length, with its stop words
+def represent_phrases(ontology: Path, index: Path, out: Path, tokeniser: Tokeniser, words: int) -> None:
+    """Store lists of at most `words` representative words, for the names and synonyms of a stored ontology."""
+    find_representatives(Ontology.read(ontology), Index(index), tokeniser, words).write(out)
 
 
-class WordRanker:
-    """Called with some pages, gives at most `count` of their most specific words.
+def find_representatives(ontology: Ontology, index: Index, tokeniser: Tokeniser, count: int) -> Representatives:
+    """Look up each word and each phrase from its text alone: the ontology's ids, parents and synonyms are answers."""
+    phrases = ontology.phrases
+    entries = _word_entries(phrases, PassageWords(index, ontology, tokeniser, count))
 
-    Words get numbers as they are met, so only the pages that are used are ever in memory.
-    """
+    links = {phrase: found for phrase in phrases if (found := sure_links(phrase, index))}
+    titles = {page: index.title(page) for found in links.values() for page in found.values()}
+    page_words = PageWords(index, count)
+    pages = {title: page_words({page}) for page, title in titles.items()}
+    titled_links = {phrase: {name: titles[page] for name, page in found.items()} for phrase, found in links.items()}
 
-    def __init__(self, index: Index, count: int) -> None:
-        self._index = index
-        self._count = count
-        self._size = index.size()
-        self._numbers: dict[str, int] = {}
-        self._words: list[str] = []
-        self._totals = np.zeros(2**16)  # [word]: its count in the whole encyclopedia; grows with `_words`
-        self._page_words = lru_cache(2**15)(self._read_page)
-
-    def __call__(self, pages: set[int]) -> list[str]:
-        if not pages:
-            return []
-        contents = [self._page_words(page) for page in sorted(pages)]
-        numbers = np.concatenate([content.numbers for content in contents])
-        counts = np.concatenate([content.counts for content in contents])
-        sample = sum(content.tokens for content in contents)
-        found = np.bincount(numbers, counts)
-        present = np.flatnonzero(found > 0)
-        best = most_specific(float(self._size), float(sample), self._totals[present], found[present], self._count)
-        return [self._words[number] for number in present[best]]
-
-    def _read_page(self, page: int) -> _PageWords:
-        """Read a page's counts, without stop words and single letters."""
-        words, counts = self._index.counts(page)
-        content = [at for at, word in enumerate(words) if word not in STOP_WORDS and len(word) > 1]
-        numbers = np.array([self._number(words[at]) for at in content], np.int32)
-        return _PageWords(numbers, counts[content], int(counts.sum()))
-
-    def _number(self, word: str) -> int:
-        """A word's number. A new word gets the next one, and its total is looked up."""
-        if word not in self._numbers:
-            number = len(self._words)
-            if number == len(self._totals):
-                self._totals = np.resize(self._totals, 2 * number)
-            self._totals[number] = self._index.word_count(word)
-            self._numbers[word] = number
-            self._words.append(word)
-        return self._numbers[word]
+    mentioned = sum(entry.is_mentioned for entry in entries.values())
+    say(f"passages mention {mentioned:,} of {len(entries):,} words; {len(links):,} of {len(phrases):,} phrases link")
+    return Representatives(entries, pages, titled_links)
 
 
-def represent_phrases(ontology: Path, index: Path, out: Path, words: int, babelfy: Babelfy | None, cache: Path) -> None:
-    """Write a list of `words` representative words for each of an ontology's names and synonyms, as JSON.
+def _word_entries(phrases: list[str], finder: PassageWords) -> dict[str, WordEntry]:
+    """An entry for each word of the phrases, in standard spelling, and for the plain words that gloss it."""
+    written = _written_forms(phrases)
+    words = {word for split in normalise.split(phrases) for word in (*split, *normalise.gloss_all(split))}
+    entries = {}
+    for word in track(sorted(words), "words"):
+        forms = list(dict.fromkeys([*finder.forms.get(word, []), word, *written[word]]))
+        entries[word] = WordEntry(forms, finder.most_specific(finder.passages(forms)))
 
-    `lists` holds the titles and the words for each distinct set of linked pages, and `phrases` each phrase's position
-    in it. A phrase is linked from its text alone: the ontology's ids, parents and synonyms are the answers.
-    """
-    encyclopedia = Index(index)
-    phrases = Ontology.read(ontology).phrases
-    linker = _linker(babelfy, cache)
-    rank_words = WordRanker(encyclopedia, words)
-
-    lists: list[dict[str, list[str]]] = []
-    list_of_pages: dict[frozenset[int], int] = {}
-    list_of_phrase: dict[str, int] = {}
-    for phrase in track(phrases, "phrases"):
-        pages, neighbours = linker(phrase, encyclopedia)
-        page_set = frozenset(pages)
-        if page_set not in list_of_pages:
-            list_of_pages[page_set] = len(lists)
-            titles = [encyclopedia.title(page) for page in pages]
-            lists.append({"pages": titles, "words": rank_words({*pages, *neighbours})})
-        list_of_phrase[phrase] = list_of_pages[page_set]
-
-    out.write_text(json.dumps({"phrases": list_of_phrase, "lists": lists}), encoding="utf-8")
-    represented = sum(bool(lists[at]["words"]) for at in list_of_phrase.values())
-    say(f"{represented:,} of {len(phrases):,} phrases have a list")
+    unmentioned = [word for word, entry in entries.items() if not entry.words]
+    for word, stand_ins in zip(unmentioned, finder.stand_ins(unmentioned), strict=True):
+        entries[word].stand_ins = stand_ins
+        entries[word].words = finder.most_specific(finder.passages_of_all(stand_ins))
+    return entries
 
 
-def _linker(babelfy: Babelfy | None, cache: Path) -> Callable[[str, Index], Linked]:
-    """Babelfy if it has settings, and otherwise the open linker, which needs no HTTP client."""
-    if not babelfy:
-        return link
-    from lucidvec.phenotypes.encyclopedia.babelfy import BabelfyLinker
-
-    return BabelfyLinker(babelfy, cache)
+def _written_forms(phrases: list[str]) -> dict[str, list[str]]:
+    """The tokens of the phrases, by their standard spelling."""
+    forms = defaultdict(list)
+    for token in sorted({token for line in tokenise_lines("\n".join(phrases)) for token in line.split()}):
+        forms[normalise.standard(token)].append(token)
+    return forms

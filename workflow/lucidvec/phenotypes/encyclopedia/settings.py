@@ -2,14 +2,15 @@
 
 from pydantic import Field
 
+from lucidvec.corpus.settings import TextSource
 from lucidvec.settings import Settings
 
 
 class Encyclopedia(Settings):
-    """Where the encyclopedia's pages come from."""
+    """Where the encyclopedia's passages and pages come from."""
 
-    sources: list[str] = Field(min_length=1, description="Wikipedia export XML or Cirrus dumps; with `mesh`, MEDLINE.")
-    mesh: str | None = Field(None, description="MeSH descriptors. A page is then the abstracts indexed with one.")
+    sources: list[TextSource] = Field(min_length=1, description="Wikipedia's dumps, or any text that a corpus takes.")
+    mesh: str | None = Field(None, description="MeSH. The MEDLINE abstracts on each descriptor then form a page.")
 
 
 class Babelfy(Settings):

@@ -7,9 +7,15 @@ from scipy.special import rel_entr
 
 from lucidvec.compute.arrays import Array, top_indices
 from lucidvec.compute.kernels import kernel
+from lucidvec.embedding.tokenise import STOP_WORDS
 
 THRESHOLD = 2  # the least specificity that counts: P(X >= found) <= 0.01
 CONTENDERS_PER_WORD = 4  # how many words have their exact specificity computed, for each that is asked for
+
+
+def is_content_word(word: str) -> bool:
+    """Whether a word may represent a text: stop words and single letters may not."""
+    return word not in STOP_WORDS and len(word) > 1
 
 
 @kernel

@@ -14,7 +14,10 @@ Kind = Literal["vectors", "comparison", "baseline"]
 SYSTEMS: dict[str, Kind] = {
     "mean": "vectors",
     "second_order": "vectors",
+    "linked_pages": "vectors",
+    "random_unknown": "comparison",
     "blend": "comparison",
     "random": "baseline",
     "trigrams": "baseline",
 }
+WITHOUT_ENCYCLOPEDIA = ("mean", "random_unknown")  # any other is given its lists of words, if the run has them

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from lucidvec.compute.arrays import Array, Matrix, unit_rows
 from lucidvec.embedding import Embedding
@@ -21,10 +22,15 @@ class Materials:
 
     embedding: Embedding
     ontology: Ontology
-    representatives: Path | None = None  # each phrase's representative words, if the run has an encyclopedia
+    representatives: Path | None = None  # the lists of words that the system reads, if there is an encyclopedia
     decay: float | None = None  # of their weights
     seed: int = 1
     threads: int = 1
+
+
+def has_readable_dimensions(embedding: Embedding) -> bool:
+    """Whether a sparse method made an embedding. Not all of their models are stored sparse."""
+    return bool(embedding.weights) or sparse.issparse(embedding.matrix)
 
 
 def cosine_scorer(encode: Encoder, names: list[str]) -> Scorer:
@@ -40,3 +46,21 @@ def cosine_scorer(encode: Encoder, names: list[str]) -> Scorer:
         return scores
 
     return score
+
+
+def decayed_weights(lists: list[Array], decay: float, words: int) -> sparse.csr_array:
+    """Each word's weight in each list, (lists, words): exp(-decay × j) for the j-th, as in paper 2's equation 2.
+
+    A list holds rows of an embedding in order of rank. An unknown word, as -1, still takes up its rank.
+    """
+    ranks = [np.flatnonzero(rows >= 0) + 1 for rows in lists]
+    weights = np.exp(-decay * np.concatenate(ranks)).astype(np.float32)
+    columns = np.concatenate([rows[rows >= 0] for rows in lists])
+    starts = np.r_[0, np.cumsum([len(known) for known in ranks])]
+    return sparse.csr_array((weights, columns, starts), (len(lists), words))
+
+
+def random_vectors(words: list[str], dims: int) -> Array:
+    """A random unit vector for each word, (words, dims), which depends on its spelling alone."""
+    vectors = [np.random.default_rng(list(word.encode())).normal(size=dims) for word in words]
+    return unit_rows(np.reshape(vectors, (len(words), dims)))

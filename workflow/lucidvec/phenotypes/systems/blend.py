@@ -11,6 +11,8 @@ import numpy as np
 
 from lucidvec.compute.arrays import Array, blocks, top_indices, unit_rows
 from lucidvec.compute.threads import in_blas_threads
+from lucidvec.embedding import Embedding
+from lucidvec.phenotypes.similarity.generality import GENERALITY_SIGNALS, generality
 from lucidvec.phenotypes.similarity.matcher import SIGNALS, Matcher
 from lucidvec.phenotypes.similarity.weights import Example, learn_weights
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
@@ -23,19 +25,39 @@ QUERIES_PER_BLOCK = 250
 # A training example's wrong candidates: the likeliest, and a sample of the rest.
 HARD_NEGATIVES = 100
 SAMPLED_NEGATIVES = 100
+NAMES_PER_BLOCK = 1000
+SHORTLIST = 40  # of the names that may be a term's nearest
+
+
+class _WordVectors(WordVectors):
+    """A word's vector by its spelling, together with its second-order one if the run has an encyclopedia."""
+
+    def __init__(self, embedding: Embedding, second_order: SecondOrder | None) -> None:
+        super().__init__(embedding)
+        self._second_order = second_order.word_vectors if second_order and second_order.is_whitened else {}
+
+    def __call__(self, words: list[str]) -> Array:
+        vectors = super().__call__(words)
+        if not self._second_order:
+            return vectors
+        return unit_rows(vectors + np.reshape([self._second_order[word] for word in words], vectors.shape))
 
 
 class Blend:
-    """A scorer, once it has learnt its weights for the task. The last weight is that of the second-order cosine."""
+    """A scorer, once it has learnt its weights for the task.
+
+    Its signals are the matcher's, then the generality of the term, then the cosine of the second-order vectors.
+    """
 
     def __init__(self, materials: Materials) -> None:
-        names = materials.ontology.names
+        self._names = materials.ontology.names
         self._seed = materials.seed
-        self._matcher = Matcher(names, WordVectors(materials.embedding))
         self._second_order = SecondOrder(materials) if materials.representatives else None
-        self._linked_names = self._linked(names)
-        self._prior = np.array([*SIGNALS.values(), 0.0], np.float32)
-        self._halves = np.random.default_rng(self._seed).permutation(len(names)) % 2
+        self._matcher = Matcher(self._names, _WordVectors(materials.embedding, self._second_order))
+        self._generality = generality(self._matcher.targets)
+        self._name_vectors = self._phrase_vectors(self._names)
+        self._prior = np.array([*SIGNALS.values(), *GENERALITY_SIGNALS * [0], 0], np.float32)
+        self._halves = np.random.default_rng(self._seed).permutation(len(self._names)) % 2
         self.weights: dict[tuple[str, int], Array] = {}  # by task, and by the half that they score
 
     def learn(self, task: Task, threads: int) -> None:
@@ -49,35 +71,48 @@ class Blend:
             self.weights[task.name, half] = learn_weights(examples, self._prior)
 
     def __call__(self, task: Task, queries: Array) -> Array:
-        scores = []
-        for query, (signals, cosines) in zip(queries, self._signals(task, queries), strict=True):
-            weights = self.weights[task.name, self._halves[task.owners[query]]]
-            scores.append(weights[:-1] @ signals + weights[-1] * cosines)
-        return np.array(scores)
+        scores = np.empty((len(queries), len(self._names)), np.float32)
+        for row, query, signals in zip(scores, queries, self._signals(task.texts(queries)), strict=True):
+            row[:] = self.weights[task.name, self._halves[task.owners[query]]] @ signals
+        return scores
 
-    def _linked(self, phrases: list[str]) -> Array:
+    def nearest(self, count: int) -> Iterator[list[int]]:
+        """For each name, the rows of the `count` likest names, by the weights that were learnt on synonyms."""
+        weights = (self.weights["synonym", 0] + self.weights["synonym", 1]) / 2
+        for block in blocks(len(self._names), NAMES_PER_BLOCK):
+            phrases = self._matcher.prepare(self._names[block])
+            comparisons = self._matcher.compare(phrases, self._matcher.word_similarity(phrases), SHORTLIST)
+            for vector, comparison in zip(self._name_vectors[block], comparisons, strict=True):
+                rows = comparison.targets
+                signals = np.vstack([comparison.signals, self._generality[:, rows], self._name_vectors[rows] @ vector])
+                yield rows[np.argsort(-weights @ signals, kind="stable")[:count]].tolist()
+
+    def _phrase_vectors(self, phrases: list[str]) -> Array:
         """Unit second-order vectors, (phrases, dims); zeros if the run has no encyclopedia."""
-        return unit_rows(self._second_order.linked(phrases)) if self._second_order else np.zeros((len(phrases), 1))
+        return self._second_order(phrases) if self._second_order else np.zeros((len(phrases), 1), np.float32)
 
-    def _signals(self, task: Task, queries: Array) -> Iterator[tuple[Array, Array]]:
-        """For each query, the matcher's signals, (signals, terms), and the second-order cosines, (terms,)."""
-        texts = task.texts(queries)
+    def _signals(self, texts: list[str]) -> Iterator[Array]:
+        """Each text's signals against all the names, (signals, terms). The next text's overwrite them."""
         phrases = self._matcher.prepare(texts)
         comparisons = self._matcher.compare(phrases, self._matcher.word_similarity(phrases))
-        cosines = self._linked(texts) @ self._linked_names.T
-        return zip((comparison.signals for comparison in comparisons), cosines, strict=True)
+        signals = np.empty((len(self._prior), len(self._names)), np.float32)
+        signals[len(SIGNALS) : -1] = self._generality
+        for comparison, cosines in zip(comparisons, self._phrase_vectors(texts) @ self._name_vectors.T, strict=True):
+            signals[: len(SIGNALS)] = comparison.signals
+            signals[-1] = cosines
+            yield signals
 
     def _examples(self, task: Task, queries: Array) -> list[Example]:
-        signals = self._signals(task, queries)
-        return [self._example(task, query, *found) for query, found in zip(queries, signals, strict=True)]
+        signals = self._signals(task.texts(queries))
+        return [self._example(task, query, found) for query, found in zip(queries, signals, strict=True)]
 
-    def _example(self, task: Task, query: int, signals: Array, cosines: Array) -> Example:
+    def _example(self, task: Task, query: int, signals: Array) -> Example:
         """A query's right answers and some wrong ones. A sampled one counts for all those that it stands for."""
         answers = task.answers[query]
-        is_left = np.ones(len(cosines), bool)
+        is_left = np.ones(len(self._names), bool)
         is_left[[*answers, task.owners[query]]] = False
 
-        hard = top_indices(self._prior[:-1] @ signals, HARD_NEGATIVES)
+        hard = top_indices(self._prior @ signals, HARD_NEGATIVES)
         hard = hard[is_left[hard]]
         is_left[hard] = False
 
@@ -88,7 +123,7 @@ class Blend:
 
         chosen = np.r_[answers, hard, sampled]
         multiplicity = np.r_[np.ones(len(answers) + len(hard)), np.full(len(sampled), stands_for)]
-        return Example(np.vstack([signals[:, chosen], cosines[chosen]]), np.isin(chosen, answers), multiplicity)
+        return Example(signals[:, chosen], np.isin(chosen, answers), multiplicity)
 
 
 def scorer(materials: Materials) -> Scorer:
@@ -96,3 +131,11 @@ def scorer(materials: Materials) -> Scorer:
     for task in make_tasks(materials.ontology):
         blend.learn(task, materials.threads)
     return blend
+
+
+def nearest(materials: Materials, count: int) -> Iterator[list[int]]:
+    """For each name, the rows of the `count` likest names."""
+    blend = Blend(materials)
+    synonyms, _ = make_tasks(materials.ontology)
+    blend.learn(synonyms, materials.threads)
+    return blend.nearest(count)

@@ -118,14 +118,16 @@ const views = new Map(Object.entries({
       const ontologies = await lucidvec.load("phenotypes"), wanted = q.toLowerCase(), words = wanted.split(/\s+/);
       if (!ontologies.length) return { content: note("This experiment has no ontology.") };
       const termLink = (term) => link(term[1], "phenotype", { q: term[0] });
+      const shared = ({ ends, explainedBy }, [d, end, percent]) => element("div", {}, `${percent}% `, link(ends[d][end].slice(0, 3).join(", "), "dimension", { model: explainedBy, d, end: end ? "bottom" : "top" }));
+      const reason = (ontology, reasons) => (reasons.length ? reasons.map((each) => shared(ontology, each)) : ontology.explainedBy ? "Their wording: they share no dimension." : "");
       const found = ontologies.flatMap((ontology) => ontology.terms.filter(([id, name]) => id.toLowerCase() === wanted || words.every((word) => name.toLowerCase().includes(word))).map((term) => [ontology, term]));
       const opened = found.length === 1 ? found : found.filter(([, [id, name]]) => [id.toLowerCase(), name.toLowerCase()].includes(wanted));
       const details = opened.map(([ontology, [id, name, pages, representatives, nearest]]) => [
         element("h2", {}, `${name} `, element("small", {}, id)),
         cards([
-          card("Linked pages", element("p", {}, pages.join(", ") || "None, so its vector is the mean of its words.")),
+          card("Linked pages", element("p", {}, pages.join(", ") || "None that is sure, so the passages about its words stand for it.")),
           card("Most representative words", element("p", {}, representatives ? wordLinks(representatives.split(" ")) : "None.")),
-          card("Nearest terms", table(["cosine", "term"], nearest, ([row, cosine]) => [fixed(cosine), termLink(ontology.terms[row])]), note(`By the vectors of ${ontology.system}.`)),
+          card("Nearest terms", table(["term", "reason"], nearest, ([row, reasons]) => [termLink(ontology.terms[row]), reason(ontology, reasons)]), note(`By ${ontology.system}.`)),
         ]),
       ]);
       const list = found.length === opened.length && found.length ? null : [element("h3", {}, `${found.length.toLocaleString("en")} matching terms`), table(["id", "name"], found, ([, term]) => [term[0], termLink(term)])];

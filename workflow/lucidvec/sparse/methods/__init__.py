@@ -20,3 +20,8 @@ def resolve(name: str) -> str:
 def method(name: str) -> Method:
     """The module of a method, imported on first use."""
     return cast(Method, import_module(f"{__name__}.{resolve(name)}"))
+
+
+def readability(name: str) -> int:
+    """Sorts methods from the most readable: lucid, then SPINE, then the others."""
+    return {DEFAULT: 0, "default": 0, "spine": 1}.get(name, 2)

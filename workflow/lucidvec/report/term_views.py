@@ -1,0 +1,60 @@
+"""Tables about an ontology's terms: their nearest, and their representative words."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lucidvec.io.tables import write_table
+from lucidvec.phenotypes.encyclopedia.representatives import PartWeights, Representatives
+from lucidvec.phenotypes.neighbours import Neighbours
+from lucidvec.report.manifest import Manifest, OntologyEntry
+from lucidvec.report.view import View
+from lucidvec.terminology.ontology import Ontology
+
+NEAREST_TERMS = 3
+REPRESENTATIVE_WORDS = 25
+
+
+def nearest_terms_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
+    """The table of the neighbours of these terms, given by name or id, if an ontology has any of them."""
+    rows = [row for entry in manifest.ontologies for row in _nearest_term_rows(entry, wanted)]
+    if not rows:
+        return
+    header = ["ontology", "term", "embedding", "variant", "nearest terms", "reason"]
+    note = "Each term's nearest, in order, by the best system."
+    if explained_by := manifest.ontologies[0].explained_by:
+        note += f" A reason is a dimension of {explained_by} that both have, with its share of all that they share."
+    yield View("nearest_terms", "Nearest phenotypes (paper 2, Table 1)", note, header, rows)
+
+
+def _nearest_term_rows(entry: OntologyEntry, wanted: list[str]) -> Iterator[list[str]]:
+    """A row for each of the first neighbours of each wanted term that one ontology has."""
+    terms = Ontology.read(Path(entry.path)).terms
+    neighbours = Neighbours.read(Path(entry.nearest))
+    rows = {text.casefold(): row for row, term in enumerate(terms) for text in (term.name, term.id)}
+    for row in (rows[text.casefold()] for text in wanted if text.casefold() in rows):
+        start = [entry.name, terms[row].name, entry.embedding, entry.system]
+        for neighbour in neighbours.nearest[row][:NEAREST_TERMS]:
+            yield [*start, terms[neighbour.row].name, neighbours.explain(neighbour)]
+        if not neighbours.nearest[row]:
+            yield [*start, "(no vector)", ""]
+
+
+def term_lists(entry: OntologyEntry, names: list[str]) -> list[tuple[list[str], list[str]]]:
+    """Each name's linked pages and representative words. Without an encyclopedia, both are empty."""
+    if not entry.representatives:
+        return [([], []) for _ in names]
+    found = Representatives.read(Path(entry.representatives))
+    words = PartWeights(found, names).heaviest_words(names, entry.decay, REPRESENTATIVE_WORDS)
+    return [(list(found.links.get(name, {}).values()), heaviest) for name, heaviest in zip(names, words, strict=True)]
+
+
+def write_representative_words(manifest: Manifest, folder: Path) -> None:
+    """Write the table of every term's pages and words, if the run has an encyclopedia."""
+    rows = []
+    for entry in manifest.ontologies:
+        if entry.representatives:
+            ontology = Ontology.read(Path(entry.path))
+            for term, (pages, words) in zip(ontology.terms, term_lists(entry, ontology.names), strict=True):
+                rows.append((entry.name, term.id, term.name, "; ".join(pages), " ".join(words)))
+    if rows:
+        write_table(["ontology", "id", "name", "pages", "words"], rows, folder / "representative_words.tsv")
