@@ -20,13 +20,14 @@ from lucidvec.phenotypes.systems.base import Materials
 from lucidvec.phenotypes.systems.second_order import SecondOrder
 from lucidvec.phenotypes.tasks import Scorer, Task, make_tasks
 
-TRAINING_QUERIES = 1000  # per half
+TRAINING_QUERIES = 2000  # per half
 QUERIES_PER_BLOCK = 250
 # A training example's wrong candidates: the likeliest, and a sample of the rest.
 HARD_NEGATIVES = 100
 SAMPLED_NEGATIVES = 100
 NAMES_PER_BLOCK = 1000
 SHORTLIST = 40  # of the names that may be a term's nearest
+PRODUCT_SIGNALS = 5
 
 
 class _WordVectors(WordVectors):
@@ -46,7 +47,7 @@ class _WordVectors(WordVectors):
 class Blend:
     """A scorer, once it has learnt its weights for the task.
 
-    Its signals are the matcher's, then the generality of the term, then the cosine of the second-order vectors.
+    It weighs the matcher's signals, some products of those, the term's generality and the second-order cosine.
     """
 
     def __init__(self, materials: Materials) -> None:
@@ -56,7 +57,8 @@ class Blend:
         self._matcher = Matcher(self._names, _WordVectors(materials.embedding, self._second_order))
         self._generality = generality(self._matcher.targets)
         self._name_vectors = self._phrase_vectors(self._names)
-        self._prior = np.array([*SIGNALS.values(), *GENERALITY_SIGNALS * [0], 0], np.float32)
+        self._prior = np.zeros(len(SIGNALS) + PRODUCT_SIGNALS + GENERALITY_SIGNALS + 1, np.float32)
+        self._prior[: len(SIGNALS)] = list(SIGNALS.values())
         self._halves = np.random.default_rng(self._seed).permutation(len(self._names)) % 2
         self.weights: dict[tuple[str, int], Array] = {}  # by task, and by the half that they score
 
@@ -84,7 +86,7 @@ class Blend:
             comparisons = self._matcher.compare(phrases, self._matcher.word_similarity(phrases), SHORTLIST)
             for vector, comparison in zip(self._name_vectors[block], comparisons, strict=True):
                 rows = comparison.targets
-                signals = np.vstack([comparison.signals, self._generality[:, rows], self._name_vectors[rows] @ vector])
+                signals = _all_signals(comparison.signals, self._generality[:, rows], self._name_vectors[rows] @ vector)
                 yield rows[np.argsort(-weights @ signals, kind="stable")[:count]].tolist()
 
     def _phrase_vectors(self, phrases: list[str]) -> Array:
@@ -92,15 +94,11 @@ class Blend:
         return self._second_order(phrases) if self._second_order else np.zeros((len(phrases), 1), np.float32)
 
     def _signals(self, texts: list[str]) -> Iterator[Array]:
-        """Each text's signals against all the names, (signals, terms). The next text's overwrite them."""
+        """Each text's signals against all the names, (signals, terms)."""
         phrases = self._matcher.prepare(texts)
         comparisons = self._matcher.compare(phrases, self._matcher.word_similarity(phrases))
-        signals = np.empty((len(self._prior), len(self._names)), np.float32)
-        signals[len(SIGNALS) : -1] = self._generality
         for comparison, cosines in zip(comparisons, self._phrase_vectors(texts) @ self._name_vectors.T, strict=True):
-            signals[: len(SIGNALS)] = comparison.signals
-            signals[-1] = cosines
-            yield signals
+            yield _all_signals(comparison.signals, self._generality, cosines)
 
     def _examples(self, task: Task, queries: Array) -> list[Example]:
         signals = self._signals(task.texts(queries))
@@ -124,6 +122,19 @@ class Blend:
         chosen = np.r_[answers, hard, sampled]
         multiplicity = np.r_[np.ones(len(answers) + len(hard)), np.full(len(sampled), stands_for)]
         return Example(signals[:, chosen], np.isin(chosen, answers), multiplicity)
+
+
+def _all_signals(matched: Array, generality: Array, cosines: Array) -> Array:
+    """Stack the matcher's signals, their products, the generality and the cosines, as (signals, terms).
+
+    The products let a near-perfect match stand out from a merely good one. They were chosen on MeSH's diseases.
+    """
+    signal = dict(zip(SIGNALS, matched, strict=True))
+    words_both_ways = signal["query_covered_squared"] * signal["target_covered_squared"]
+    glosses_both_ways = signal["query_gloss_covered_squared"] * signal["target_gloss_covered_squared"]
+    all_but_equal = np.square(np.square(glosses_both_ways))
+    products = [words_both_ways, glosses_both_ways, all_but_equal, signal["mean_vector"] ** 2, signal["trigrams"] ** 2]
+    return np.vstack([matched, *products, generality, cosines])
 
 
 def scorer(materials: Materials) -> Scorer:
