@@ -17,7 +17,8 @@ include: "workflow/rules/dense.smk"  # -> Skip-gram, GloVe, imported and retrofi
 include: "workflow/rules/sparse.smk"  # -> a grid of sparse fits, and the best of each
 include: "workflow/rules/scores.smk"  # -> each embedding's scores
 include: "workflow/rules/encyclopedia.smk"  # -> each phrase's representative words
-include: "workflow/rules/phenotypes.smk"  # -> vectors for an ontology's terms, and their scores
+include: "workflow/rules/phenotypes.smk"  # -> vectors for an ontology's terms, their nearest, and their scores
+include: "workflow/rules/clinical.smk"  # -> scores on patients: their diseases, and the terms in their notes
 include: "workflow/rules/report.smk"  # -> the results for people, and the stage `tables`
 
 

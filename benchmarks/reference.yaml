@@ -66,5 +66,14 @@ phenotypes:
       - reference/text/medquad_answers.txt.xz
       - reference/text/openstax_anatomy_microbiology.txt.xz
 
+diseases:
+  datasets:
+    phenopackets: reference/patients/phenopackets.tar.xz
+
+annotation:
+  datasets:
+    gsc-plus: reference/clinical/GSCplus_test_gold.tsv.gz
+    physical-exam: reference/clinical/physical-exam-dev.tsv.gz
+
 report:
   title: Both papers on the reference data

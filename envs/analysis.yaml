@@ -22,5 +22,7 @@ dependencies:
       - numba==0.68.1
       - pandas==3.1.2
       - fastobo==0.14.2
+      - RapidFuzz==4.0.1
+      - tqdm==4.70.2
       - sentencex==1.0.32
       - scikit-learn==1.9.1

@@ -47,7 +47,7 @@ def finished(tmp_path_factory, worker_id):
         if not (folder / "printed.txt").exists():
             sparse = tiny.CONFIG["sparse"] | {"methods": tiny.CONFIG["sparse"]["methods"] | {"lucid": {}}}
             report = tiny.CONFIG["report"] | {"title": "Notes {draft}"}
-            tiny.write(folder, deterministic=True, sparse=sparse, report=report)
+            tiny.write(folder, deterministic=True, sparse=sparse, report=report, **tiny.CLINICAL_STAGES)
             (folder / "printed.txt").write_text(launch(folder, "run"))
     return folder
 

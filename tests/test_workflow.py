@@ -47,6 +47,19 @@ def test_the_results_are_all_there(finished):
     assert re.search(r"(?s)Headline scores.*spine-skipgram.*The report is .*index.html", printed)
 
 
+def test_the_stages_on_patients_are_scored_with_and_without_vectors(finished):
+    rows = rows_of((finished / "results/tables/scores.tsv").read_text())
+    firsts = {
+        (r["embedding"], r["variant"]): r["value"]
+        for r in rows
+        if (r["dataset"], r["metric"]) == ("cases", "first_match")
+    }
+    assert set(firsts) == {("baseline", "resnik"), ("baseline", "without_vectors"), ("skipgram", "with_vectors")}
+    f1 = {row["embedding"]: row["value"] for row in rows if (row["task"], row["metric"]) == ("annotation", "f1")}
+    assert set(f1) == {"baseline", "skipgram"}
+    assert {float(value) for value in (*firsts.values(), *f1.values())} == {100}
+
+
 def test_a_jobs_work_log_and_benchmark_are_found_by_its_rule_and_wildcards(finished):
     for kind, suffix in {"work": "", "logs": ".log", "benchmarks": ".tsv"}.items():
         assert len(list(finished.glob(f"results/{kind}/fit_sparse/spowv/skipgram/seed-1/lambda=0.1/*{suffix}"))) == 1
@@ -66,7 +79,7 @@ def test_a_second_run_has_nothing_to_do_on_any_number_of_cores(finished, tmp_pat
         ("dense", "train_dense", "fit_sparse"),
         ("sparse", "select_sparse", "score_similarity"),
         ("categories", "categories", "fit_sparse"),
-        ("phenotypes", "phenotype_vectors", "fit_sparse"),
+        ("phenotypes", "phenotype_vectors", "score_similarity"),
         ("tables", "tables", "write_report"),
         ("report", "write_report", "download_file"),
         ("results/tables/headline.md", "tables", "write_report"),

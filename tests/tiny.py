@@ -122,6 +122,51 @@ def tsv(rows):
     return "".join("\t".join(map(str, row)) + "\n" for row in rows)
 
 
+def disease_annotations():
+    """A `phenotype.hpoa` in which each topic's first four terms make a disease."""
+    header = (
+        "database_id disease_name qualifier hpo_id reference evidence onset frequency sex modifier aspect biocuration"
+    )
+    rows = [
+        (f"OMIM:{t}", f"{topic} disease", "", f"T:{t}0{n}", "PMID:1", "PCS", "", "3/4", "", "", "P", "")
+        for t, topic in enumerate(TOPICS, 1)
+        for n in range(1, 5)
+    ]
+    return tsv([header.split(), *rows])
+
+
+def patients():
+    """Phenopackets by file name. Each patient has two findings of their disease."""
+    packets = [
+        {
+            "id": f"patient-{t}-{n}",
+            "phenotypicFeatures": [{"type": {"id": f"T:{t}0{finding}"}} for finding in (n, n + 1)],
+            "diseases": [{"term": {"id": f"OMIM:{t}"}}],
+        }
+        for t in range(1, len(TOPICS) + 1)
+        for n in (1, 3)
+    ]
+    return {f"{packet['id']}.json": json.dumps(packet) for packet in packets}
+
+
+def labelled_mentions():
+    """In the layout of GSC+: a text for each topic, which mentions its first term."""
+    mentions = [f"small {words[2]}" for words in TOPICS.values()]
+    return "\n".join(
+        f"{t}\nShe has a {mention}.\n10\t{10 + len(mention)}\t{mention}\tT:{t}01\n"
+        for t, mention in enumerate(mentions, 1)
+    )
+
+
+CLINICAL_STAGES = {
+    "diseases": {
+        "datasets": {"cases": "data/patients.zip"},
+        "ontology": "data/tiny.obo",
+        "annotations": "data/tiny.hpoa",
+        "bases": ["skipgram"],
+    },
+    "annotation": {"datasets": {"notes": "data/mentions.tsv"}, "ontology": "data/tiny.obo", "bases": ["skipgram"]},
+}
 CONFIG = {
     "corpus": {"corpora": {"tiny": {"sources": ["data/articles", "data/medline.xml.gz"]}}},
     "dense": {"models": {"skipgram": {"dims": 16, "sample": 0}, "glove": {"dims": 16}}},
@@ -154,6 +199,9 @@ def write(folder, **sections):
     (data / "pairs.tsv").write_text(tsv(pairs()))
     (data / "texts.tsv").write_text(tsv([("text", "label"), *labelled_texts()]))
     (data / "tiny.obo").write_text(obo())
+    (data / "tiny.hpoa").write_text(disease_annotations())
+    (data / "patients.zip").write_bytes(zipped(patients()))
+    (data / "mentions.tsv").write_text(labelled_mentions())
     (data / "wiki.xml").write_text(export_xml(wiki_pages()))
     Path(folder, "config.yaml").write_text(yaml.safe_dump(CONFIG | sections, sort_keys=False))
     return Path(folder)

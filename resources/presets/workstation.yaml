@@ -40,3 +40,9 @@ classification:
 phenotypes:
   ontologies: {hpo: hpo-2017}
   encyclopedia: {sources: [wikipedia]}
+
+diseases:
+  datasets: {phenopacket-store: phenopacket-store}
+
+annotation:
+  datasets: {gsc-plus: gsc-plus, physical-exam: physical-exam}

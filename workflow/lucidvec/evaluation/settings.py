@@ -1,4 +1,4 @@
-"""The `interpretability`, `similarity` and `classification` sections."""
+"""The sections of the scores: `interpretability`, `similarity`, `classification`, `diseases` and `annotation`."""
 
 from typing import Literal
 
@@ -45,3 +45,19 @@ class CrossValidation(Settings):
 
 class ClassificationSection(CrossValidation):
     datasets: dict[Name, TextSet] = Field({}, description="Tables of a text, a label and optionally a group, by name.")
+
+
+class ClinicalStage(Settings):
+    ontology: str = Field("hpo-2025", description="The release that the stage's data refers to.")
+    bases: list[str] | None = Field(None, description="The dense embeddings to score. By default all.")
+
+
+class DiseasesSection(ClinicalStage):
+    datasets: dict[Name, Sourced] = Field({}, description="Phenopackets that hold a diagnosis, by name.")
+    annotations: str = Field("hpo-2025-annotations", description="The `phenotype.hpoa` of the same release.")
+
+
+class AnnotationSection(ClinicalStage):
+    datasets: dict[Name, Sourced] = Field(
+        {}, description="Labelled texts in the layout of GSC+ or of the physical-exam set, by name."
+    )

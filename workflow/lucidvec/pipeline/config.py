@@ -11,7 +11,13 @@ from lucidvec.categories.settings import CategoriesSection
 from lucidvec.corpus.settings import CorpusSection
 from lucidvec.dense.settings import DenseSection
 from lucidvec.errors import UserError
-from lucidvec.evaluation.settings import ClassificationSection, InterpretabilitySection, SimilaritySection
+from lucidvec.evaluation.settings import (
+    AnnotationSection,
+    ClassificationSection,
+    DiseasesSection,
+    InterpretabilitySection,
+    SimilaritySection,
+)
 from lucidvec.io.home import HOME
 from lucidvec.phenotypes.settings import PhenotypesSection
 from lucidvec.pipeline import DOTTED_KEYS
@@ -40,6 +46,8 @@ class Config(Settings):
     similarity: SimilaritySection = SimilaritySection()
     classification: ClassificationSection = ClassificationSection()
     phenotypes: PhenotypesSection = PhenotypesSection()
+    diseases: DiseasesSection = DiseasesSection()
+    annotation: AnnotationSection = AnnotationSection()
     report: ReportSection = ReportSection()
 
 

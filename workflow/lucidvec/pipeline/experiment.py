@@ -70,6 +70,12 @@ class Experiment:
         trained = (name for name, model in self.config.dense.models.items() if isinstance(model, Training))
         return list(dict.fromkeys(map(self.corpus, trained)))
 
+    def clinical_bases(self, stage: str) -> list[str]:
+        """The dense embeddings that the stage `diseases` or `annotation` scores."""
+        dense, chosen = list(self.config.dense.models), getattr(self.config, stage).bases
+        _check_names(chosen or [], dense, f"{stage}.bases")
+        return dense if chosen is None else chosen
+
     def optional_modules(self) -> list[str]:
         """The modules that this experiment needs, and that an install may lack."""
         config = self.config

@@ -119,6 +119,21 @@ PIVOTS = [
         rows=("dataset", "embedding", "variant"),
         brief=".",
     ),
+    Pivot(
+        "diseases",
+        "From a patient's findings to their disease",
+        "Percentages of patients whose disease is ranked first, and in the first ten. resnik is the usual baseline, "
+        "and without_vectors is lucidvec's ranker with no embedding. Intervals resample papers.",
+        "task == 'diseases'",
+        rows=("dataset", "embedding", "variant"),
+    ),
+    Pivot(
+        "annotation",
+        "Finding terms in text",
+        "Percentages, over the terms of each document. baseline is the annotator with no embedding. "
+        "normal_as_present: of the normal findings, those reported as present. Intervals resample documents.",
+        "task == 'annotation'",
+    ),
 ]
 
 

@@ -75,6 +75,18 @@ def phenotype_scores(ontology):
     return [ScoreFile(evaluation="phenotypes", embedding=name, seed=seed, path=path) for name, seed, path in scored]
 
 
+def clinical_scores(stage):
+    """The files of the scores of `diseases` or `annotation`: on each data set those of no vectors, then of each base."""
+    models = [(NO_EMBEDDING, SEEDS[0]), *((name, seed) for seed in SEEDS for name in EXPERIMENT.clinical_bases(stage))]
+    files = []
+    for dataset in getattr(CONFIG, stage).datasets:
+        for name, seed in models:
+            path = output_of(f"score_{stage}", dataset=dataset, embedding=name, seed=seed)
+            shown = "baseline" if name == NO_EMBEDDING else name
+            files.append(ScoreFile(evaluation=stage, embedding=shown, seed=seed, path=path))
+    return files
+
+
 def embedding_entry(name, seed):
     origin = EMBEDDINGS[name]
     return EmbeddingEntry(
@@ -107,6 +119,7 @@ def manifest():
     scores = [file for name, seed in MODELS for file in word_scores(name, seed)]
     scores += [file for dataset in CONFIG.classification.datasets for file in classification_scores(dataset)]
     scores += [file for ontology in CONFIG.phenotypes.ontologies for file in phenotype_scores(ontology)]
+    scores += clinical_scores("diseases") + clinical_scores("annotation")
     return Manifest(
         scores=scores,
         embeddings=[embedding_entry(name, seed) for name, seed in MODELS],

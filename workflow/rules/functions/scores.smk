@@ -1,6 +1,6 @@
 from lucidvec.evaluation import EVALUATIONS
 
-NO_EMBEDDING = "_baseline"  # as the wildcard `embedding`, for the classifiers that use none
+NO_EMBEDDING = "_baseline"  # as the wildcard `embedding`, for the baselines that use none
 
 
 def embedding(wildcards):

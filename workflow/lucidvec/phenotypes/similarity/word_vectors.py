@@ -34,7 +34,7 @@ class WordVectors:
         self._spellings = Spellings([standard(word.lower()) for word in head.words], shortest=3, longest=5)
         frequent = dense(head.matrix[:WHITENING_WORDS])
         self._mean = frequent.mean(axis=0)
-        self._whitening = _whitening(unit_rows(frequent - self._mean))
+        self._whitening = whitening(unit_rows(frequent - self._mean))
 
     def __call__(self, words: list[str]) -> Array:
         new = [word for word in words if word not in self._known]
@@ -66,7 +66,7 @@ class WordVectors:
         self._known = dict(zip(words, vectors, strict=True))
 
 
-def _whitening(vectors: Array) -> Array:
+def whitening(vectors: Array) -> Array:
     """The matrix [dimension, axis] that turns `vectors` [word, dimension] to their principal axes, and evens them."""
     variances, axes = np.linalg.eigh(np.cov(vectors.T))
     floor = 1e-3 * variances.mean() + 1e-12  # or an axis that holds only noise would be blown up

@@ -13,7 +13,7 @@ from lucidvec.compute.arrays import Array, dense, unit_rows
 from lucidvec.embedding import Embedding
 from lucidvec.phenotypes.encyclopedia.representatives import PartWeights, Representatives
 from lucidvec.phenotypes.similarity import normalise
-from lucidvec.phenotypes.similarity.word_vectors import WHITENING_WORDS, _whitening
+from lucidvec.phenotypes.similarity.word_vectors import WHITENING_WORDS, whitening
 from lucidvec.phenotypes.systems.base import (
     Encoder,
     Materials,
@@ -100,7 +100,7 @@ def _comparable(embedding: Embedding, rows: Array) -> Array:
         return unit_rows(embedding.matrix[rows])
     frequent = dense(embedding.matrix[:WHITENING_WORDS])
     mean = frequent.mean(axis=0)
-    return unit_rows((embedding.matrix[rows] - mean) @ _whitening(unit_rows(frequent - mean)))
+    return unit_rows((embedding.matrix[rows] - mean) @ whitening(unit_rows(frequent - mean)))
 
 
 def _centred(vectors: Array) -> Array:
