@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from lucidvec.evaluation.claims import Comparison
 from lucidvec.io.files import read_json
-from lucidvec.report.explorer import write_explorer_data
+from lucidvec.report.explorer.data import explorer_setup, write_explorer_data
 from lucidvec.report.figures import draw_figures
 from lucidvec.report.findings import findings
 from lucidvec.report.manifest import Manifest, Run
@@ -49,7 +49,7 @@ def write_report(
         data=_data_views(record, settings.private),
         settings=yaml.safe_dump(shown_settings, sort_keys=False, allow_unicode=True),
         versions=record["versions"],
-        explorer=None if settings.private else _explorer_setup(manifest, settings),
+        explorer=None if settings.private else explorer_setup(manifest, settings),
     )
     (out / "index.html").write_text(page, encoding="utf-8")
     shutil.copytree(out, duplicate, dirs_exist_ok=True)
@@ -60,16 +60,6 @@ def _template() -> Template:
     return Environment(loader=FileSystemLoader(ASSETS), undefined=StrictUndefined, **options).get_template(
         "report.html"
     )
-
-
-def _explorer_setup(manifest: Manifest, settings: ReportSection) -> dict[str, Any]:
-    """What the explorer's views open with."""
-    return {
-        "models": [entry.name for entry in manifest.for_reading],
-        "words": settings.words,
-        "heatMap": settings.heat_map,
-        "phenotype": next(iter(settings.phenotypes), ""),
-    }
 
 
 def _data_views(record: dict[str, Any], private: bool) -> list[View]:

@@ -16,11 +16,22 @@ from lucidvec.embedding import Embedding, load
 from lucidvec.evaluation.scores import read_scores
 from lucidvec.phenotypes.neighbours import Neighbours
 from lucidvec.report.manifest import EmbeddingEntry, Manifest, OntologyEntry
+from lucidvec.report.settings import ReportSection
 from lucidvec.report.term_views import term_lists
 from lucidvec.terminology.ontology import Ontology
 
 SCALE = 32767  # unit rows are stored as 16-bit integers
 TOP_WORDS = 8
+
+
+def explorer_setup(manifest: Manifest, settings: ReportSection) -> dict[str, Any]:
+    """What the explorer's views open with."""
+    return {
+        "models": [entry.name for entry in manifest.for_reading],
+        "words": settings.words,
+        "heatMap": settings.heat_map,
+        "phenotype": next(iter(settings.phenotypes), ""),
+    }
 
 
 def write_explorer_data(manifest: Manifest, folder: Path) -> None:

@@ -1,0 +1,1 @@
+"""The explorer: the data that its views load. Its page, styles and scripts are in `assets/explorer`."""
