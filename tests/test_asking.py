@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 import lucidvec
 import tiny
 from lucidvec import Embedding, TextVectorizer, UnknownWordError, UserError
+from lucidvec.categories.given_names import GivenName, fit_id, names_for
 from lucidvec.cli import app
 
 RARE = "alveolus"  # known to the base, and past the fitted words
@@ -120,6 +121,62 @@ def test_a_dimension_is_found_by_concept_and_named_only_by_a_category_of_most_to
 def test_a_runs_own_categories_name_its_dimensions(finished, cli, monkeypatch):
     monkeypatch.chdir(finished)
     assert "[lung]" in cli("dimension", "asthma")
+
+
+def names_table(model, *rows):
+    """Rows of (dimension, end, name), as the explorer exports them."""
+    return tiny.tsv([GivenName._fields, *(("mine", *row, "some, words", fit_id(model)) for row in rows)])
+
+
+def test_given_names_are_shown_for_their_own_end_of_a_dimension(plain, cli, file):
+    names = file("names.tsv", names_table(lucidvec.load(plain), (0, "top", "Airways"), (4, "bottom", "'=Whistling")))
+
+    def ask(*question):
+        return cli(*question, "--vectors", plain, "--names", names)
+
+    assert re.search(r"4  -0.750  =Whistling: wheeze\n +0   0.500  Airways: s, cough", ask("word", "wheeze"))
+    assert "Whistling" not in ask("word", "cough")
+    assert "60%  Airways: s" in ask("why", "cough", "wheeze")
+    assert "Airways: s" in ask("why", "cough", "femur") and "Airways: s" in ask("dimension", "cough")
+    assert "below zero\nyour name: =Whistling" in ask("dimension", "4")
+
+
+def test_names_follow_a_copy_of_a_model_and_not_a_refit(model, tmp_path, file, capsys):
+    names = file("names.tsv", names_table(model, (1, "top", "Lungs")))
+    lucidvec.save(model, tmp_path / "copy.bin")
+    assert names_for(lucidvec.load(tmp_path / "copy.bin"), names) == {(1, 1): "Lungs"}
+    refit = Embedding(model.words, model.matrix[:, ::-1])
+    assert names_for(refit, names) == {}
+    assert f"other models or fits. This one is {fit_id(refit)}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeffFit;Name;Dimension\r\nFIT;Sjögren, dry;1\r\n;;\r\n",
+        'My names\n\ndimension,end,name,fit,comment\n1.0,Top," Sjögren,\n dry ",FIT,sure\n2,top,,FIT,unsure\n',
+        "dimension\tname\tfit\n1\tSjögren, dry\tFIT\ndimension\tname\tfit\n1\tSjögren, dry\tFIT\n",
+    ],
+)
+def test_names_are_read_as_people_save_them(model, file, saved):
+    assert names_for(model, file("names.csv", saved.replace("FIT", fit_id(model)))) == {(1, 1): "Sjögren, dry"}
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        ("dimension,name\n1,Lungs\n", "the columns dimension, name, fit"),
+        ("dimension,name,fit\n1,Lungs,\n2,Heart,FIT\n", "line 2: 'fit' is empty"),
+        ("dimension,name,fit\n1,Lungs,FIT\n-2,Heart,FIT\n", "line 3: '-2' is not the number"),
+        ("dimension,name,fit\n6,Lungs,FIT\n", "run from 0 to 5"),
+        ("dimension,name,fit\n1,Lungs,FIT\n1,Heart,FIT\n", "line 3: dimension 1 is already named 'Lungs'"),
+        ("dimension,name,fit,end\n1,Lungs,FIT,left\n", "Write top or bottom"),
+        (f"dimension,name,fit\n1,{121 * 'a'},FIT\n", "limit of 120 characters"),
+    ],
+)
+def test_a_bad_names_file_gets_one_message(model, file, saved, message):
+    with pytest.raises(UserError, match=message):
+        names_for(model, file("names.csv", saved.replace("FIT", fit_id(model))))
 
 
 def test_a_document_is_explained_by_dimensions_and_the_words_that_raise_them(model, stored, cli, file):

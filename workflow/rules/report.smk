@@ -77,7 +77,7 @@ rule tables:
         runtime=growing(60),
     params:
         manifest=work_by_name,  # the inputs, with their names and sparse.words
-        showcase=setting("report", without=["title", "heat_map"]),
+        showcase=setting("report", without=["title", "heat_map", "names"]),
         published=plan.checksum_of("resources/published.tsv"),
         code=code_of("report.tables.write_tables"),
     shell:
@@ -93,6 +93,7 @@ rule write_report:
         all_downloads,
         all_extracts,
         scores=rules.tables.output[0],
+        names=file_of_names,
     output:
         page=update(f"{RESULTS}/report/index.html"),
         duplicate=report(directory(f"{STATE}/reports/{NAME}"), htmlindex="index.html", category="Report"),

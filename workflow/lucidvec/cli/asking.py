@@ -12,34 +12,41 @@ from lucidvec.compute.progress import say
 from lucidvec.errors import UserError
 
 if TYPE_CHECKING:
+    from lucidvec.categories.given_names import Names
     from lucidvec.categories.naming import Namer
     from lucidvec.embedding import Embedding
 
 app = typer.Typer()
 Chosen = Annotated[Path | None, typer.Option("--vectors", help="By default, the last finished run's most readable.")]
+NamesFile = Annotated[
+    Path | None, typer.Option("--names", help="Your names for dimensions, as the explorer exports them.")
+]
 MAX_DOCUMENT_CHARACTERS = 5_000_000
 
 
 @app.command()
-def word(word: str, vectors: Chosen = None, top: Top = 5) -> None:
+def word(word: str, vectors: Chosen = None, top: Top = 5, names: NamesFile = None) -> None:
     """Show a word's or a phrase's strongest dimensions, each with its top words, and its neighbours."""
     from lucidvec.embedding import load
     from lucidvec.query.describe import describe_word
     from lucidvec.query.terms import by_name, name_of
 
-    model = load(_chosen(vectors))
-    _show(describe_word(by_name(model), name_of(model, word), top))
+    path = _chosen(vectors)
+    model = load(path)
+    _show(describe_word(by_name(model), name_of(model, word), top, _given_names(model, path, names)))
 
 
 @app.command()
-def why(first: str, second: str, vectors: Chosen = None, top: Top = 5) -> None:
+def why(first: str, second: str, vectors: Chosen = None, top: Top = 5, names: NamesFile = None) -> None:
     """Show the dimensions that make two words, phrases or terms alike, or that they are barely related."""
     from lucidvec.embedding import load
     from lucidvec.query.describe import describe_similarity
     from lucidvec.query.terms import by_name, name_of
 
-    model = load(_chosen(vectors))
-    _show(describe_similarity(by_name(model), name_of(model, first), name_of(model, second), top))
+    path = _chosen(vectors)
+    model = load(path)
+    given = _given_names(model, path, names)
+    _show(describe_similarity(by_name(model), name_of(model, first), name_of(model, second), top, given))
 
 
 @app.command()
@@ -49,6 +56,7 @@ def dimension(
     categories: Annotated[Files, typer.Option(help="Categories to name dimensions by; by default the run's.")] = None,
     top: Annotated[int | None, typer.Option(min=1, max=100_000, help="By default 20 words, or 5 dimensions.")] = None,
     set_: Set = None,
+    names: NamesFile = None,
 ) -> None:
     """Show one dimension's words, or find the dimensions of a word or phrase."""
     from lucidvec.embedding import load
@@ -58,10 +66,11 @@ def dimension(
     path = _chosen(vectors)
     model = load(path)
     namer = _namer(model, path, categories, set_)
+    given = _given_names(model, path, names)
     if number_or_concept.isdecimal():
-        _show(describe_dimension(by_name(model), int(number_or_concept), top or 20, namer))
+        _show(describe_dimension(by_name(model), int(number_or_concept), top or 20, namer, given))
     else:
-        _show(describe_concept(by_name(model), name_of(model, number_or_concept), top or 5, namer))
+        _show(describe_concept(by_name(model), name_of(model, number_or_concept), top or 5, namer, given))
 
 
 @app.command()
@@ -98,6 +107,26 @@ def _show(lines: Iterable[str]) -> None:
         answer = list(lines)
     notes = dict.fromkeys(f"note: {note.message}" for note in caught if note.category is DroppedWordsWarning)
     print(*notes, *answer, sep="\n")
+
+
+def _given_names(model: "Embedding", path: Path, file: Path | None) -> "Names":
+    """A person's names for a model's dimensions: from the file given, or else from that of the run that made it."""
+    from lucidvec.categories.given_names import names_for
+
+    file = file or _names_beside(path)
+    return names_for(model, file) if file else {}
+
+
+def _names_beside(embedding: Path) -> Path | None:
+    """The `report.names` of the run in this folder that published an embedding, if that file is still there."""
+    from lucidvec.io.files import read_json
+    from lucidvec.sources.runs import finished_records
+
+    for record in finished_records():
+        if embedding.resolve().is_relative_to((record.parents[1] / "embeddings").resolve()):
+            name = read_json(record)["settings"].get("report", {}).get("names")
+            return file if name and (file := Path(name).expanduser()).exists() else None
+    return None
 
 
 def _namer(model: "Embedding", path: Path, categories: Files, flags: Set) -> "Namer | None":

@@ -1,10 +1,14 @@
-"""A word, a similarity or a dimension, in lines for a terminal."""
+"""A word, a similarity or a dimension, in lines for a terminal.
+
+`names` are those that a person gave to dimensions. The explorer gives the same answers, in `questions.js`.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 import numpy as np
 
+from lucidvec.categories.given_names import Names
 from lucidvec.categories.naming import NAMING_WORDS, Name, Namer
 from lucidvec.compute.arrays import Array, dense, top_indices, unit_rows
 from lucidvec.embedding import Embedding
@@ -43,27 +47,29 @@ def _separator(words: Iterable[str]) -> str:
     return "; " if any(" " in word or "," in word for word in words) else ", "
 
 
-def describe_word(embedding: Embedding, word: str, count: int) -> Iterator[str]:
+def describe_word(embedding: Embedding, word: str, count: int, names: Names | None = None) -> Iterator[str]:
     """A word's `count` strongest dimensions, each with its top words, and then its neighbours."""
     strongest = embedding.dimensions(word, count)
     if not strongest:
         yield f"{word} is active on no dimension."
         return
     yield "dimension   value  top words"
-    yield from (_dimension_line(embedding, dimension, value) for dimension, value in strongest)
+    yield from (_dimension_line(embedding, dimension, value, names) for dimension, value in strongest)
     nearest = embedding.most_similar(word, NEIGHBOURS)
     neighbours = [f"{other} {cosine:.2f}" for other, cosine in nearest]
     yield f"nearest to {word}: {_separator(other for other, _ in nearest).join(neighbours)}"
 
 
-def describe_similarity(embedding: Embedding, first: str, second: str, count: int) -> Iterator[str]:
+def describe_similarity(
+    embedding: Embedding, first: str, second: str, count: int, names: Names | None = None
+) -> Iterator[str]:
     """Two words' cosine and the dimensions that make it; or if they are barely related, what each has alone."""
     first_vector, second_vector = unit_rows(np.stack([embedding.vector(first), embedding.vector(second)]))
     products = first_vector * second_vector
     cosine = round(float(products.sum()), 3) + 0.0  # adding zero turns -0.0 into 0.0
     yield f"cosine of {first} and {second}: {cosine:.3f}"
     if not _is_unrelated(embedding, first, second, cosine):
-        yield from _shared_dimensions(embedding, products, first_vector, count)
+        yield from _shared_dimensions(embedding, products, first_vector, count, names)
         return
     yield "They are barely related here, so no dimension is a reason. Each has its own:"
     for word, own, other in ((first, first_vector, second_vector), (second, second_vector, first_vector)):
@@ -71,10 +77,12 @@ def describe_similarity(embedding: Embedding, first: str, second: str, count: in
         is_alone = other * np.sign(own) < np.abs(own) / 2
         strengths = np.abs(own) * is_alone
         dimensions = [int(dimension) for dimension in top_indices(strengths, min(count, ALONE)) if strengths[dimension]]
-        yield from (_dimension_line(embedding, dimension, own[dimension]) for dimension in dimensions)
+        yield from (_dimension_line(embedding, dimension, own[dimension], names) for dimension in dimensions)
 
 
-def describe_dimension(embedding: Embedding, dimension: int, count: int, namer: Namer | None) -> Iterator[str]:
+def describe_dimension(
+    embedding: Embedding, dimension: int, count: int, namer: Namer | None, names: Names | None = None
+) -> Iterator[str]:
     """Each end of a dimension: how many words it has, a suggested name, and the first `count` with their values."""
     ends = {
         "above": embedding.dimension_words(dimension, count),
@@ -88,23 +96,34 @@ def describe_dimension(embedding: Embedding, dimension: int, count: int, namer: 
             continue
         active = np.count_nonzero(values * sign > 0)
         yield f"dimension {dimension}: {active:,} of {len(embedding):,} words are {end} zero"
+        if names and (dimension, sign) in names:
+            yield f"your name: {names[dimension, sign]}"
         if namer:
             yield _naming(embedding, dimension, sign, namer)
         yield from (f"{value:>9.3f}  {word}" for word, value in words)
 
 
-def describe_concept(embedding: Embedding, concept: str, count: int, namer: Namer | None) -> Iterator[str]:
+def describe_concept(
+    embedding: Embedding, concept: str, count: int, namer: Namer | None, names: Names | None = None
+) -> Iterator[str]:
     """The dimensions on which a word or phrase is strongest, with their suggested names."""
     strongest = embedding.dimensions(concept, count)
     yield "dimension   value  top words" if strongest else f"{concept} is active on no dimension."
     for dimension, value in strongest:
         name = namer(top_words(embedding, dimension, value, NAMING_WORDS)) if namer else None
-        yield _dimension_line(embedding, dimension, value) + (f"  [{name.category}]" if name else "")
+        yield _dimension_line(embedding, dimension, value, names) + (f"  [{name.category}]" if name else "")
 
 
-def _dimension_line(embedding: Embedding, dimension: int, value: float) -> str:
+def _dimension_line(embedding: Embedding, dimension: int, value: float, names: Names | None) -> str:
     """A dimension's number, a word's value there, and the words at that end."""
-    return f"{dimension:>9}  {value:>6.3f}  {listed(top_words(embedding, dimension, value))}"
+    return f"{dimension:>9}  {value:>6.3f}  {_named_words(embedding, dimension, value, names)}"
+
+
+def _named_words(embedding: Embedding, dimension: int, sign: float, names: Names | None) -> str:
+    """The words at an end of a dimension, after the name that a person gave it."""
+    words = listed(top_words(embedding, dimension, sign))
+    name = (names or {}).get((dimension, 1 if sign > 0 else -1))
+    return f"{name}: {words}" if name else words
 
 
 def _is_unrelated(embedding: Embedding, first: str, second: str, cosine: float) -> bool:
@@ -116,14 +135,16 @@ def _is_unrelated(embedding: Embedding, first: str, second: str, cosine: float) 
     return all((embedding.cosines(word) > cosine).mean() > MAX_NEARER for word in (first, second))
 
 
-def _shared_dimensions(embedding: Embedding, products: Array, signs: Array, count: int) -> Iterator[str]:
+def _shared_dimensions(
+    embedding: Embedding, products: Array, signs: Array, count: int, names: Names | None
+) -> Iterator[str]:
     """The largest `products`, (dims,), as percentages of all the positive ones, with a running total."""
     shared = np.maximum(products, 0)
     percentages = 100 * shared / shared.sum()
     shown = [int(dimension) for dimension in top_indices(shared, count) if shared[dimension]]
     yield "dimension  share  total  top words"
     for dimension, total in zip(shown, percentages[shown].cumsum(), strict=True):
-        words = listed(top_words(embedding, dimension, signs[dimension]))
+        words = _named_words(embedding, dimension, signs[dimension], names)
         yield f"{dimension:>9}  {percentages[dimension]:>4.0f}%  {total:>4.0f}%  {words}"
     if others := np.count_nonzero(shared) - len(shown):
         yield f"{'the rest':>9}  {100 - percentages[shown].sum():>4.0f}%   100%  {others} more that they share"

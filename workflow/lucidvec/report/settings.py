@@ -25,3 +25,4 @@ class Showcase(Settings):
 
 class ReportSection(Showcase):
     title: str = Field("Readable embeddings for biomedical text", description="The report's heading.")
+    names: str | None = Field(None, description="A file of your names for dimensions, as the explorer exports it.")

@@ -145,6 +145,11 @@ def work_to_publish(wildcards):
     return PUBLISHED[wildcards.place]()
 
 
+def file_of_names(wildcards):
+    """The user's names for dimensions, if the config gives any."""
+    return [plan.sources.local(CONFIG.report.names, "report.names")] if CONFIG.report.names else []
+
+
 def all_downloads(wildcards):
     """The record of each download that some job reads."""
     manifest()  # which asks for every source that is needed
@@ -158,4 +163,5 @@ def all_extracts(wildcards):
 def whole_run(wildcards):
     """The whole config but for `sources`; the sources that were read; and the path of every job's work."""
     manifest()
+    file_of_names(wildcards)  # so that its checksum is among those of the user's files
     return as_argument(plan.describe_run({corpus: extracts_of(corpus) for corpus in EXPERIMENT.trained_corpora()}))
