@@ -48,9 +48,9 @@ DISEASES = {
     "OMIM:2 Birch disease": {"Focal seizure": "1/10", "Cataract": "HP:0040281"},
     "OMIM:3 Cedar disease": {"Tall stature": "", "Myopia": "40%", "Seizure": "0/12"},
     "OMIM:4 Daphne disease": {"Short stature": "3/3", "Rash": "2/3", "Cough": "NOT"},
-    "OMIM:5 Elm disease": {"Cough": "5/5", "Albinism": ""},
+    "OMIM:5 Elm disease": {"Cough": "5/5", "Albinism": "", "Itch": "0/1"},
     "OMIM:6 Fir disease": {"Wheeze": "0/4"},
-    "ORPHA:7 Elm disease": {"Cough": "HP:0040282", "Ataxia": "HP:0040281"},
+    "ORPHA:7 Elm disease": {"Cough": "HP:0040282", "Ataxia": "HP:0040281", "Itch": ""},
 }
 HEADER = "database_id disease_name qualifier hpo_id reference evidence onset frequency sex modifier aspect biocuration"
 SEIZURE, CATARACT, RASH = ID["Seizure"], ID["Cataract"], ID["Rash"]
@@ -206,6 +206,7 @@ def test_an_opposite_and_a_finding_that_was_never_seen_count_against(ranker):
         ("Alder", {"uncertain": ["Seizure"]}, "For: possible Seizure (recorded as Focal seizure, 9/10)."),
         ("Cedar", {"present": ["Myopia", "Rash"]}, "For: Myopia (recorded, 40%). Against: Rash (not recorded)."),
         ("Cedar", {"present": ["Focal seizure"]}, "Against: Focal seizure (Seizure is recorded as absent, 0/12)."),
+        ("Elm", {"present": ["Itch"]}, "Against: Itch (recorded as absent, 0/1)."),
         ("Elm", {"present": ["Ataxia"]}, "For: Ataxia (not recorded, but the similar Elm disease [ORPHA:7] has it)."),
         (
             "Daphne",

@@ -30,15 +30,13 @@ def _reason(ranker: Ranker, term: int, disease: int, is_for: bool) -> str:
         return recorded if is_for else f"{recorded}, but more typical of other diseases"
 
     match = ranker.match(term)
-    unseen = match.unseen.get(disease)
-    broader = _broader(profiles, term, disease)
-    if unseen is not None:
+    if (unseen := match.unseen.get(disease)) is not None:
         subject = "" if unseen == term else f"{_name(profiles, unseen)} is "
-        own = f"{subject}recorded as absent{_frequency(profiles, disease, unseen)}"
-    elif broader is not None:
+        return f"{subject}recorded as absent{_frequency(profiles, disease, unseen)}"
+
+    own = "not recorded"
+    if (broader := _broader(profiles, term, disease)) is not None:
         own = f"recorded only as the broader {_name(profiles, broader)}{_frequency(profiles, disease, broader)}"
-    else:
-        own = "not recorded"
     if not is_for:
         return own
 
@@ -47,7 +45,7 @@ def _reason(ranker: Ranker, term: int, disease: int, is_for: bool) -> str:
     if lent.max() > match.support[disease]:
         return f"{own}, but {_lent(ranker, term, int(lenders[lent.argmax()]))}"
     closest = _closest(ranker, term, disease)
-    if closest == broader and unseen is None:
+    if closest == broader:
         return own
     return f"{own}, but it has the related {_name(profiles, closest)}{_frequency(profiles, disease, closest)}"
 

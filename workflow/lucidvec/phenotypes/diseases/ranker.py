@@ -1,6 +1,6 @@
 """Scoring diseases for a patient, as a sum of one log likelihood ratio for each finding."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ NEIGHBOUR_SHARPNESS = 4
 UNCERTAIN_WEIGHT = 0.5
 # Low, since what is reported as absent is mostly what the true disease led someone to look for. See docs/diseases.md.
 ABSENT_WEIGHT = 0.1
-REMEMBERED_FINDINGS = 1024  # about 200 MB with HPO
+REMEMBERED_FINDINGS = 1024  # about 250 MB with HPO
 
 
 class Tuning(NamedTuple):
@@ -71,6 +71,7 @@ class Ranker:
         # As if one more disease had the finding. Else one that is like nothing would make much of faint likenesses.
         self._least_mean = float(self.weights.data.mean()) / profiles.candidates
         self.match = lru_cache(REMEMBERED_FINDINGS)(self._match)
+        self._lin = lru_cache(REMEMBERED_FINDINGS)(partial(lin_similarity, profiles))
 
     def scores(self, findings: Findings) -> Array:
         """Each candidate's score, shape (candidates,)."""
@@ -92,7 +93,7 @@ class Ranker:
 
     def _shares(self, terms: list[int], certainties: list[float]) -> list[float]:
         """How much of a vote each finding has. Ten kinds of seizure are not ten independent findings."""
-        overlaps = [float(lin_similarity(self.profiles, term)[terms] ** 2 @ certainties) for term in terms]
+        overlaps = [float(self._lin(term)[terms] ** 2 @ certainties) for term in terms]
         return [certainty / max(overlap, 1) for certainty, overlap in zip(certainties, overlaps, strict=True)]
 
     def _match(self, term: int) -> Match:
@@ -108,7 +109,8 @@ class Ranker:
 
         unseen = self.profiles.unseen_in(term)
         for disease, above in unseen.items():
-            evidence[disease] += np.log(self.profiles.recorded[disease][above].estimate / UNKNOWN.estimate)
+            rarity = self.profiles.recorded[disease][above].estimate / UNKNOWN.estimate
+            evidence[disease] = min(evidence[disease], 0) + np.log(rarity)  # whatever similar diseases have
         return Match(likeness, support, unseen, evidence)
 
     def _likenesses(self, term: int) -> list[Array]:
@@ -118,7 +120,7 @@ class Ranker:
         Its opposite does not at all, though both measures put that close.
         """
         is_compatible = self._directions * self._directions[term] >= 0
-        by_ontology = lin_similarity(self.profiles, term) ** self._tuning.ontology_sharpness * is_compatible
+        by_ontology = self._lin(term) ** self._tuning.ontology_sharpness * is_compatible
         above = self.profiles.ancestors(term)
         share_of_broader = np.exp(self.profiles.information[above] - self.profiles.information[term])
         by_ontology[above] = np.maximum(by_ontology[above], share_of_broader)

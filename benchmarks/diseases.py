@@ -1,0 +1,160 @@
+"""How often `lucidvec diseases` finds a patient's disease, with its constants cross-validated by paper.
+
+With `--peer`, its Resnik baseline is checked against hpo3's (`pip install hpo3`), and the command is timed beside that.
+"""
+
+import argparse
+import json
+import re
+import sys
+import tempfile
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from common import LUCIDVEC, print_header, print_row, timed
+
+from lucidvec import Embedding, load
+from lucidvec.compute.arrays import Array
+from lucidvec.evaluation.diseases import Case, Trial, read_cases
+from lucidvec.evaluation.scores import interval, resampled_means
+from lucidvec.phenotypes.diseases.findings import Patient, Status
+from lucidvec.phenotypes.diseases.likeness import term_vectors
+from lucidvec.phenotypes.diseases.ranker import Ranker, Tuning
+from lucidvec.phenotypes.diseases.resnik import resnik_scores
+from lucidvec.sources import defaults
+from lucidvec.terminology.annotations import Annotations, Disease, pooled, read_annotations
+from lucidvec.terminology.read import read_ontology
+
+FOLDS = 5
+GRID = [
+    Tuning(ontology_sharpness, text_sharpness, borrowed, name_share, explained)
+    for (ontology_sharpness, text_sharpness), borrowed, name_share, explained in product(
+        [(6, 4), (8, 6)], [0.65, 1.3], [0.25, 0.4], [1 / 3, 2 / 3]
+    )
+]
+SIMULATED_FINDINGS = 5
+
+
+def cross_validated(trial: Trial, vectors: Array | None) -> Array:
+    """Each case's rank under the constants that give the other folds' papers the lowest mean log rank."""
+    ranks = np.array([trial.ranks(Ranker(trial.profiles, vectors, tuning).scores) for tuning in GRID])  # (grid, cases)
+    folds = np.random.default_rng(0).permutation(trial.papers.max() + 1)[trial.papers] % FOLDS
+    best = np.array([np.log(ranks[:, folds != fold]).mean(axis=1).argmin() for fold in range(FOLDS)])
+    print(*(GRID[point] for point in best), sep="\n", file=sys.stderr)
+    held_out: Array = ranks[best[folds], np.arange(len(folds))]
+    return held_out
+
+
+def print_scores(title: str, trial: Trial, ranks: Array, baseline: Array) -> None:
+    """Print the three scores, and the gains in the first two over a baseline's ranks, each with its interval."""
+    first, in_ten, reciprocal = trial.scores(ranks, "", "")
+    cells = [f"{score.value:.1f} ({score.low:.1f} to {score.high:.1f})" for score in (first, in_ten)]
+    cells.append(f"{reciprocal.value:.3f}")
+    for cut in (1, 10):
+        gains = 100.0 * (ranks <= cut) - 100.0 * (baseline <= cut)
+        low, high = interval(resampled_means(gains, trial.papers))
+        cells.append(f"{gains.mean():+.1f} ({low:+.1f} to {high:+.1f})")
+    print_row(title, *cells)
+
+
+def compare(trial: Trial, embeddings: dict[str, Embedding], cross_validate: bool) -> None:
+    """Print a table. The ranker without vectors is compared with Resnik, and each with vectors with that."""
+
+    def ranks_with(vectors: Array | None) -> Array:
+        return (
+            cross_validated(trial, vectors) if cross_validate else trial.ranks(Ranker(trial.profiles, vectors).scores)
+        )
+
+    print(f"\n{len(trial.answers):,} of {trial.total:,} patients; the annotations cite {trial.cited:,} others\n")
+    print_header("Ranker", "First", "In ten", "MRR", "Gain in first", "Gain in ten")
+    by_resnik = trial.ranks(partial(resnik_scores, profiles=trial.profiles))
+    print_scores("Resnik", trial, by_resnik, by_resnik)
+    without = ranks_with(None)
+    print_scores("Without vectors", trial, without, by_resnik)
+    for name, embedding in embeddings.items():
+        print_scores(name, trial, ranks_with(term_vectors(trial.profiles.ontology, embedding)), without)
+
+
+def print_ablations(trial: Trial, embedding: Embedding) -> None:
+    """Print what the ranker loses or gains without each of its parts."""
+    vectors = term_vectors(trial.profiles.ontology, embedding)
+    ranker = Ranker(trial.profiles, vectors)
+    whole = trial.ranks(ranker.scores)
+    print()
+    print_header("Ranker", "First", "In ten", "MRR", "Gain in first", "Gain in ten")
+    print_scores("As shipped", trial, whole, whole)
+    print_scores("No absent findings", trial, trial.ranks(lambda f: ranker.scores(f._replace(absent=[]))), whole)
+    alone = Ranker(trial.profiles, vectors, Tuning(borrowed=0))
+    print_scores("No similar diseases", trial, trial.ranks(alone.scores), whole)
+
+
+def simulated(annotations: Annotations) -> tuple[list[Case], Annotations]:
+    """Patients drawn from Orphanet's diseases that OMIM has by the same name, and the annotations without Orphanet."""
+    rest = [disease for disease in annotations.diseases if disease.database != "ORPHA"]
+    by_name = {name_key(disease): disease.id for disease in rest if disease.database == "OMIM"}
+    rng = np.random.default_rng(0)
+    cases = []
+    for disease in annotations.diseases:
+        if disease.database == "ORPHA" and name_key(disease) in by_name:
+            frequencies = {term_id: pooled(rows) for term_id, rows in disease.findings.items()}
+            drawn = [term_id for term_id, f in frequencies.items() if not f.is_zero and rng.random() < f.estimate]
+            findings: list[tuple[str, Status]] = [(str(term_id), "present") for term_id in rng.permutation(drawn)]
+            cases.append(Case(Patient(disease.id, findings[:SIMULATED_FINDINGS]), by_name[name_key(disease)], []))
+    return cases, Annotations(rest, annotations.references)
+
+
+def name_key(disease: Disease) -> frozenset[str]:
+    """A name's words in any order, since OMIM writes `Cardiomyopathy, dilated`."""
+    return frozenset(re.findall(r"\w+", disease.name.lower()))
+
+
+def beside_peer(trial: Trial, patients: Path, ontology: Path, annotations: Path, vectors: Path) -> None:
+    """Print how far hpo3's Resnik scores are from ours, and what it and the command take."""
+    profiles = trial.profiles
+    task = {
+        "patients": [[profiles.ontology.terms[term].id for term in each.present] for each in trial.findings],
+        "diseases": [disease.id for disease in profiles.diseases[: profiles.candidates]],
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "task.json").write_text(json.dumps(task))
+        peer = timed(sys.executable, Path(__file__).with_name("resnik_peer.py"), ontology, annotations, folder)
+        theirs = np.load(Path(folder, "scores.npy"))
+    ours = np.array([resnik_scores(findings, profiles) for findings in trial.findings])
+    print(f"\nOf {ours.size:,} Resnik scores, the furthest from hpo3's is {np.abs(ours - theirs).max():.1g} away\n")
+    files = ["--ontology", ontology, "--annotations", annotations, "--vectors", vectors]
+    command = timed(*LUCIDVEC, "diseases", patients, *files, "--threads", 1)
+    print_header("Program", "Seconds", "Peak MB")
+    for title, run in (("lucidvec diseases", command), ("Resnik by hpo3", peer)):
+        print_row(title, f"{run.seconds:.0f}", f"{run.megabytes:,.0f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("patients", type=Path, help="Phenopackets with diagnoses")
+    parser.add_argument("vectors", type=Path, nargs="+")
+    parser.add_argument("--ontology", type=Path, help="by default the pinned HPO")
+    parser.add_argument("--annotations", type=Path, help="by default the pinned HPO's")
+    parser.add_argument("--peer", action="store_true", help="only check and time beside hpo3")
+    arguments = parser.parse_args()
+    ontology_file = arguments.ontology or defaults.pinned_ontology()
+    annotations_file = defaults.annotations(arguments.annotations)
+    ontology = read_ontology(ontology_file)
+    annotations = read_annotations(annotations_file)
+    trial = Trial(read_cases(arguments.patients), annotations, ontology)
+    if arguments.peer:
+        beside_peer(trial, arguments.patients, ontology_file, annotations_file, arguments.vectors[0])
+        return
+
+    embeddings = {path.name: load(path) for path in arguments.vectors}
+    first = next(iter(embeddings.values()))
+    noise = np.random.default_rng(0).normal(size=first.matrix.shape).astype(np.float32)
+    embeddings["Random vectors"] = Embedding(first.words, noise)  # these know only which words two terms share
+    compare(trial, embeddings, cross_validate=True)
+    print_ablations(trial, first)
+    compare(Trial(*simulated(annotations), ontology), embeddings, cross_validate=False)
+
+
+if __name__ == "__main__":
+    main()
