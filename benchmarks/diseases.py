@@ -8,9 +8,10 @@ import json
 import re
 import sys
 import tempfile
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from common import LUCIDVEC, print_header, print_row, timed
@@ -20,7 +21,7 @@ from lucidvec.compute.arrays import Array
 from lucidvec.evaluation.diseases import Case, Trial, read_cases
 from lucidvec.evaluation.scores import interval, resampled_means
 from lucidvec.phenotypes.diseases.findings import Patient, Status
-from lucidvec.phenotypes.diseases.likeness import term_vectors
+from lucidvec.phenotypes.diseases.likeness import similar_diseases, term_vectors
 from lucidvec.phenotypes.diseases.ranker import Ranker, Tuning
 from lucidvec.phenotypes.diseases.resnik import resnik_scores
 from lucidvec.sources import defaults
@@ -28,13 +29,16 @@ from lucidvec.terminology.annotations import Annotations, Disease, pooled, read_
 from lucidvec.terminology.read import read_ontology
 
 FOLDS = 5
-GRID = [
-    Tuning(ontology_sharpness, text_sharpness, borrowed, name_share, explained)
-    for (ontology_sharpness, text_sharpness), borrowed, name_share, explained in product(
-        [(6, 4), (8, 6)], [0.65, 1.3], [0.25, 0.4], [1 / 3, 2 / 3]
-    )
-]
+CHOICES = {
+    "sharpness": (4, 8),
+    "borrowed": (0.5, 1),
+    "name_share": (0.25, 0.5),
+    "explained": (0.25, 0.5),
+    "absent_sharpness": (1, 4),
+}
+GRID = [Tuning(**dict(zip(CHOICES, point, strict=True))) for point in product(*CHOICES.values())]
 SIMULATED_FINDINGS = 5
+TITLES = ("Ranker", "First", "In ten", "MRR", "Gain in first", "Gain in ten")
 
 
 def cross_validated(trial: Trial, vectors: Array | None) -> Array:
@@ -42,7 +46,9 @@ def cross_validated(trial: Trial, vectors: Array | None) -> Array:
     ranks = np.array([trial.ranks(Ranker(trial.profiles, vectors, tuning).scores) for tuning in GRID])  # (grid, cases)
     folds = np.random.default_rng(0).permutation(trial.papers.max() + 1)[trial.papers] % FOLDS
     best = np.array([np.log(ranks[:, folds != fold]).mean(axis=1).argmin() for fold in range(FOLDS)])
-    print(*(GRID[point] for point in best), sep="\n", file=sys.stderr)
+    overall = np.log(ranks).mean(axis=1).argmin()
+    print(f"Best on all papers and in {np.sum(best == overall)} of {FOLDS} folds: {GRID[overall]}", file=sys.stderr)
+    print(f"First match over the grid: {np.percentile(100 * (ranks == 1).mean(axis=1), [0, 100])}", file=sys.stderr)
     held_out: Array = ranks[best[folds], np.arange(len(folds))]
     return held_out
 
@@ -59,32 +65,26 @@ def print_scores(title: str, trial: Trial, ranks: Array, baseline: Array) -> Non
     print_row(title, *cells)
 
 
-def compare(trial: Trial, embeddings: dict[str, Embedding], cross_validate: bool) -> None:
-    """Print a table. The ranker without vectors is compared with Resnik, and each with vectors with that."""
-
-    def ranks_with(vectors: Array | None) -> Array:
-        return (
-            cross_validated(trial, vectors) if cross_validate else trial.ranks(Ranker(trial.profiles, vectors).scores)
-        )
-
+def compare(trial: Trial, name: str, vectors: Array, cross_validate: bool) -> None:
+    """Print Resnik's scores, and the ranker's without vectors and with them. Gains are over Resnik."""
     print(f"\n{len(trial.answers):,} of {trial.total:,} patients; the annotations cite {trial.cited:,} others\n")
-    print_header("Ranker", "First", "In ten", "MRR", "Gain in first", "Gain in ten")
+    print_header(*TITLES)
     by_resnik = trial.ranks(partial(resnik_scores, profiles=trial.profiles))
     print_scores("Resnik", trial, by_resnik, by_resnik)
-    without = ranks_with(None)
-    print_scores("Without vectors", trial, without, by_resnik)
-    for name, embedding in embeddings.items():
-        print_scores(name, trial, ranks_with(term_vectors(trial.profiles.ontology, embedding)), without)
+    for title, each in (("Without vectors", None), (name, vectors)):
+        ranks = cross_validated(trial, each) if cross_validate else trial.ranks(Ranker(trial.profiles, each).scores)
+        print_scores(title, trial, ranks, by_resnik)
 
 
-def print_ablations(trial: Trial, embedding: Embedding) -> None:
-    """Print what the ranker loses or gains without each of its parts."""
-    vectors = term_vectors(trial.profiles.ontology, embedding)
+def print_ablations(trial: Trial, vectors: Array, others: dict[str, Array | None]) -> None:
+    """Print what the shipped ranker loses or gains with other vectors, and without each of its parts."""
     ranker = Ranker(trial.profiles, vectors)
     whole = trial.ranks(ranker.scores)
     print()
-    print_header("Ranker", "First", "In ten", "MRR", "Gain in first", "Gain in ten")
+    print_header(*TITLES)
     print_scores("As shipped", trial, whole, whole)
+    for name, other in others.items():
+        print_scores(name, trial, trial.ranks(Ranker(trial.profiles, other).scores), whole)
     print_scores("No absent findings", trial, trial.ranks(lambda f: ranker.scores(f._replace(absent=[]))), whole)
     alone = Ranker(trial.profiles, vectors, Tuning(borrowed=0))
     print_scores("No similar diseases", trial, trial.ranks(alone.scores), whole)
@@ -147,13 +147,18 @@ def main() -> None:
         beside_peer(trial, arguments.patients, ontology_file, annotations_file, arguments.vectors[0])
         return
 
-    embeddings = {path.name: load(path) for path in arguments.vectors}
-    first = next(iter(embeddings.values()))
-    noise = np.random.default_rng(0).normal(size=first.matrix.shape).astype(np.float32)
-    embeddings["Random vectors"] = Embedding(first.words, noise)  # these know only which words two terms share
-    compare(trial, embeddings, cross_validate=True)
-    print_ablations(trial, first)
-    compare(Trial(*simulated(annotations), ontology), embeddings, cross_validate=False)
+    first, *rest = arguments.vectors
+    embedding = load(first)
+    vectors = term_vectors(ontology, embedding)
+    others: dict[str, Array | None] = {path.name: term_vectors(ontology, load(path)) for path in rest}
+    noise = np.random.default_rng(0).normal(size=embedding.matrix.shape).astype(np.float32)
+    others["Random vectors"] = term_vectors(ontology, Embedding(embedding.words, noise))  # these know only spelling
+    others["No vectors"] = None
+    # The slowest part of building a ranker depends on one constant alone.
+    with patch("lucidvec.phenotypes.diseases.ranker.similar_diseases", cache(similar_diseases)):
+        compare(trial, first.name, vectors, cross_validate=True)
+        print_ablations(trial, vectors, others)
+        compare(Trial(*simulated(annotations), ontology), first.name, vectors, cross_validate=False)
 
 
 if __name__ == "__main__":

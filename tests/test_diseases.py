@@ -162,11 +162,12 @@ def test_an_explanation_adds_up_to_its_score_and_says_only_what_is_recorded(rank
     for row, score in enumerate(ranker.scores(findings)):
         text = explanation(ranker, ranker.contributions(findings), row)
         entries = re.findall(r"[:;] (absence of |possible |)([\w ]+) ([+-][\d.]+) \((.*?)\)", text)
-        assert sum(float(value) for _, _, value, _ in entries) == pytest.approx(score, abs=0.005 * len(entries) + 1e-5)
+        rounding = 0.00501 * len(present + absent + uncertain)
+        assert sum(float(value) for _, _, value, _ in entries) == pytest.approx(score, abs=rounding)
         assert {name for status, name, _, _ in entries if not status} == set(present)
         for _, name, _, reason in entries:
             has_it = any(name in above(each) for each in had(list(DISEASES)[row]))
-            assert has_it == bool(re.match(r"recorded(?! only| as absent)", reason)), text
+            assert has_it == bool(re.match(r"the disease has|recorded(?! only| as absent)", reason)), text
 
 
 @given(some_findings, st.lists(st.sampled_from(FINDINGS), max_size=4))
@@ -206,12 +207,17 @@ def test_an_opposite_and_a_finding_that_was_never_seen_count_against(ranker):
         ("Alder", {"uncertain": ["Seizure"]}, "For: possible Seizure (recorded as Focal seizure, 9/10)."),
         ("Cedar", {"present": ["Myopia", "Rash"]}, "For: Myopia (recorded, 40%). Against: Rash (not recorded)."),
         ("Cedar", {"present": ["Focal seizure"]}, "Against: Focal seizure (Seizure is recorded as absent, 0/12)."),
+        ("Birch", {"present": ["Cataract"], "absent": ["Focal seizure"]}, "For: Cataract (recorded, very frequent)."),
         ("Elm", {"present": ["Itch"]}, "Against: Itch (recorded as absent, 0/1)."),
-        ("Elm", {"present": ["Ataxia"]}, "For: Ataxia (not recorded, but the similar Elm disease [ORPHA:7] has it)."),
+        (
+            "Elm",
+            {"present": ["Ataxia"]},
+            "Indirectly for: Ataxia (not recorded, but the similar Elm disease [ORPHA:7] has it).",
+        ),
         (
             "Daphne",
             {"present": ["Rash"], "absent": ["Height", "Cough"]},
-            "For: Rash (recorded, 2/3). Against: absence of Height (recorded as Short stature, 3/3).",
+            "For: Rash (recorded, 2/3). Against: absence of Height (the disease has Short stature, 3/3).",
         ),
     ],
 )
@@ -224,7 +230,7 @@ def test_vectors_relate_findings_that_the_ontology_does_not(ranker, data):
     assert why(ranker, "Daphne", present=["Wheeze"]) == "Against: Wheeze (not recorded)."
     assert (
         why(with_vectors, "Daphne", present=["Wheeze"])
-        == "For: Wheeze (not recorded, but it has the related Rash, 2/3)."
+        == "Indirectly for: Wheeze (not recorded, the nearest is Rash, 2/3)."
     )
 
 

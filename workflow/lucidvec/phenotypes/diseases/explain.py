@@ -7,28 +7,43 @@ from lucidvec.phenotypes.diseases.ranker import Contribution, Ranker
 
 
 def explanation(ranker: Ranker, contributions: list[Contribution], disease: int) -> str:
-    """The findings for a candidate and against it, the weightiest first. Their numbers add up to its score."""
-    sides: dict[str, list[str]] = {"For": [], "Against": []}
+    """The findings for a candidate and against it, the weightiest first. Their numbers add up to its score.
+
+    A finding that the disease is not recorded to have stands apart, so that it cannot be taken for a match.
+    """
+    profiles = ranker.profiles
+    sides: dict[str, list[str]] = {"For": [], "Indirectly for": [], "Against": []}
     for term, status, values in sorted(contributions, key=lambda part: -abs(part.values[disease])):
         value = float(values[disease])
-        name = _name(ranker.profiles, term)
-        if status != "absent":
-            finding = name if status == "present" else f"possible {name}"
-            reason = _reason(ranker, term, disease, is_for=value > 0)
-            sides["For" if value > 0 else "Against"].append(f"{finding} {value:+.2f} ({reason})")
-        elif value:
-            reason = _recorded(ranker.profiles, term, disease, _commonest_kind(ranker.profiles, term, disease))
-            sides["Against"].append(f"absence of {name} {value:+.2f} ({reason})")
+        name = _name(profiles, term)
+        finding = f"possible {name}" if status == "uncertain" else name
+        if status == "absent":
+            if round(value, 2):
+                sides["Against"].append(f"absence of {name} {value:+.2f} ({_expected(profiles, term, disease)})")
+        elif (kind := _kind_in(profiles, term, disease)) is not None:
+            reason = _recorded(profiles, term, disease, kind, is_for=value > 0)
+            sides["For" if value > 0 else "Against"].append(f"{finding} {value:+z.2f} ({reason})")
+        else:
+            reason = _unrecorded(ranker, term, disease, is_for=value > 0)
+            sides["Indirectly for" if value > 0 else "Against"].append(f"{finding} {value:+z.2f} ({reason})")
     return " ".join(f"{side}: {'; '.join(entries)}." for side, entries in sides.items() if entries)
 
 
-def _reason(ranker: Ranker, term: int, disease: int, is_for: bool) -> str:
-    """What the annotations say of a finding that the patient has."""
-    profiles = ranker.profiles
-    if (kind := _kind_in(profiles, term, disease)) is not None:
-        recorded = _recorded(profiles, term, disease, kind)
-        return recorded if is_for else f"{recorded}, but more typical of other diseases"
+def _expected(profiles: Profiles, term: int, disease: int) -> str:
+    """That a disease has a finding which the patient lacks."""
+    kind = _commonest_kind(profiles, term, disease)
+    return f"the disease has {'it' if kind == term else _name(profiles, kind)}{_frequency(profiles, disease, kind)}"
 
+
+def _recorded(profiles: Profiles, term: int, disease: int, kind: int, is_for: bool) -> str:
+    """That a disease has the patient's finding, as `kind`: the finding itself or a term below it."""
+    recorded = "recorded" if kind == term else f"recorded as {_name(profiles, kind)}"
+    return recorded + _frequency(profiles, disease, kind) + ("" if is_for else ", but more typical of other diseases")
+
+
+def _unrecorded(ranker: Ranker, term: int, disease: int, is_for: bool) -> str:
+    """Why a finding of the patient's counts as it does, in a disease that is not recorded to have it."""
+    profiles = ranker.profiles
     match = ranker.match(term)
     if (unseen := match.unseen.get(disease)) is not None:
         subject = "" if unseen == term else f"{_name(profiles, unseen)} is "
@@ -47,13 +62,7 @@ def _reason(ranker: Ranker, term: int, disease: int, is_for: bool) -> str:
     closest = _closest(ranker, term, disease)
     if closest == broader:
         return own
-    return f"{own}, but it has the related {_name(profiles, closest)}{_frequency(profiles, disease, closest)}"
-
-
-def _recorded(profiles: Profiles, term: int, disease: int, kind: int) -> str:
-    """That a disease has the finding, as `kind`: the finding itself or a term below it."""
-    recorded = "recorded" if kind == term else f"recorded as {_name(profiles, kind)}"
-    return recorded + _frequency(profiles, disease, kind)
+    return f"{own}, the nearest is {_name(profiles, closest)}{_frequency(profiles, disease, closest)}"
 
 
 def _lent(ranker: Ranker, term: int, lender: int) -> str:

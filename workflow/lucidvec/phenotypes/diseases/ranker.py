@@ -16,18 +16,18 @@ NEIGHBOURS = 40  # past these, a disease's weight is next to nothing
 NEIGHBOUR_SHARPNESS = 4
 UNCERTAIN_WEIGHT = 0.5
 # Low, since what is reported as absent is mostly what the true disease led someone to look for. See docs/diseases.md.
-ABSENT_WEIGHT = 0.1
+ABSENT_WEIGHT = 0.3
 REMEMBERED_FINDINGS = 1024  # about 250 MB with HPO
 
 
 class Tuning(NamedTuple):
     """The constants that were chosen on real patients. `benchmarks/diseases.py` cross-validates them by paper."""
 
-    ontology_sharpness: float = 8  # the power of Lin's similarity
-    text_sharpness: float = 6  # the power of the term vectors' cosine
-    borrowed: float = 1.3  # all similar diseases together, beside 1 for the disease itself
-    name_share: float = 0.4  # of two diseases' similarity
-    explained: float = 1 / 3  # the share of a patient's findings that their disease's annotations account for
+    sharpness: float = 8  # the power of Lin's similarity, and of the term vectors' cosine
+    borrowed: float = 1  # all similar diseases together, beside 1 for the disease itself
+    name_share: float = 0.25  # of two diseases' similarity
+    explained: float = 0.5  # the share of a patient's findings that their disease's annotations account for
+    absent_sharpness: float = 4  # the power of an absent finding's frequency, so that a hallmark's absence counts most
 
 
 class Match(NamedTuple):
@@ -68,6 +68,7 @@ class Ranker:
         totals = profiles.frequencies.sum(axis=1)
         self.weights: Matrix = sparse.diags_array(totals**-0.5) @ profiles.frequencies  # (diseases, terms)
         self.borrowing = _borrowing(profiles, self._tuning)  # (candidates, diseases)
+        self._mean_weights = self.weights[: profiles.candidates].mean(axis=0)  # (terms,)
         # As if one more disease had the finding. Else one that is like nothing would make much of faint likenesses.
         self._least_mean = float(self.weights.data.mean()) / profiles.candidates
         self.match = lru_cache(REMEMBERED_FINDINGS)(self._match)
@@ -87,7 +88,7 @@ class Ranker:
             for term, share in zip(seen, self._shares(list(seen), certainties), strict=True)
         ]
         for term, share in zip(findings.absent, self._shares(findings.absent, [1] * len(findings.absent)), strict=True):
-            evidence = np.log1p(-self.profiles.frequency_of(term))
+            evidence = np.log1p(-(self.profiles.frequency_of(term) ** self._tuning.absent_sharpness))
             parts.append(Contribution(term, "absent", ABSENT_WEIGHT * share * evidence))
         return parts
 
@@ -100,7 +101,7 @@ class Ranker:
         """Apply the class's equations to one finding."""
         candidates = self.profiles.candidates
         kinds = self._likenesses(term)
-        means = [(self.weights @ kind)[:candidates].mean() + self._least_mean for kind in kinds]
+        means = [self._mean_weights @ kind + self._least_mean for kind in kinds]
         likeness = np.mean([kind / mean for kind, mean in zip(kinds, means, strict=True)], axis=0)
         support = self.weights @ likeness
         smoothed = support[:candidates] + self.borrowing @ support
@@ -120,7 +121,7 @@ class Ranker:
         Its opposite does not at all, though both measures put that close.
         """
         is_compatible = self._directions * self._directions[term] >= 0
-        by_ontology = self._lin(term) ** self._tuning.ontology_sharpness * is_compatible
+        by_ontology = self._lin(term) ** self._tuning.sharpness * is_compatible
         above = self.profiles.ancestors(term)
         share_of_broader = np.exp(self.profiles.information[above] - self.profiles.information[term])
         by_ontology[above] = np.maximum(by_ontology[above], share_of_broader)
@@ -128,7 +129,7 @@ class Ranker:
         if self._vectors is None:
             return [by_ontology]
         cosines = np.maximum(self._vectors @ self._vectors[term], 0)
-        return [by_ontology, cosines**self._tuning.text_sharpness * is_compatible]
+        return [by_ontology, cosines**self._tuning.sharpness * is_compatible]
 
 
 def total(contributions: list[Contribution]) -> Array:
