@@ -8,7 +8,7 @@ import json
 import re
 import sys
 import tempfile
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import product
 from pathlib import Path
 from unittest.mock import patch
@@ -41,9 +41,29 @@ SIMULATED_FINDINGS = 5
 TITLES = ("Ranker", "First", "In ten", "MRR", "Gain in first", "Gain in ten")
 
 
+def grid_ranks(trial: Trial, vectors: Array | None) -> Array:
+    """Each case's rank at each point of the grid, shape (points, cases).
+
+    A score is the sum of what is seen and what is absent. Each depends on its own constants, and is computed once.
+    """
+    seen = [findings._replace(absent=[]) for findings in trial.findings]
+    absent = [findings._replace(present=[], uncertain=[]) for findings in trial.findings]
+
+    @lru_cache(1)  # the grid's last constant varies fastest
+    def of_seen(tuning: Tuning) -> list[Array]:
+        return list(map(Ranker(trial.profiles, vectors, tuning).scores, seen))
+
+    @cache
+    def of_absent(sharpness: float) -> list[Array]:
+        return list(map(Ranker(trial.profiles, None, Tuning(absent_sharpness=sharpness)).scores, absent))
+
+    parts = ((of_seen(tuning._replace(absent_sharpness=1)), of_absent(tuning.absent_sharpness)) for tuning in GRID)
+    return np.array([trial.ranks_in(map(np.add, *both)) for both in parts])
+
+
 def cross_validated(trial: Trial, vectors: Array | None) -> Array:
     """Each case's rank under the constants that give the other folds' papers the lowest mean log rank."""
-    ranks = np.array([trial.ranks(Ranker(trial.profiles, vectors, tuning).scores) for tuning in GRID])  # (grid, cases)
+    ranks = grid_ranks(trial, vectors)
     folds = np.random.default_rng(0).permutation(trial.papers.max() + 1)[trial.papers] % FOLDS
     best = np.array([np.log(ranks[:, folds != fold]).mean(axis=1).argmin() for fold in range(FOLDS)])
     overall = np.log(ranks).mean(axis=1).argmin()

@@ -256,6 +256,9 @@ FORMS = {
     "bare.csv": f"a,{SEIZURE},present\na,{RASH},Excluded\nb,{CATARACT},\n",
     "saved.csv": f"Ward 3\r\nID;HPO;Excluded\r\na;Fits ({SEIZURE});no\r\n\r\na;{RASH};TRUE\r\nb;{CATARACT};\r\n",
     "mixed.csv": f"Observed,HPO ID,Subject\nyes,{SEIZURE},a\nyes,{CATARACT},b\nno,{RASH},a\nunknown,{RASH},b\n",
+    "two_lists.csv": f"Case,Present,Excluded HPO terms\na,{SEIZURE},{RASH}\nb,{CATARACT},\n",
+    "negated.tsv": f'patient\tterms\na\tFits, mild ({SEIZURE}); NOT {RASH}\nb\t"{CATARACT}\n{RASH} (unknown)"\n',
+    "traits.csv": f"patient,adopted,id,sex\na,no,{SEIZURE},F\na,no,{RASH} absent,F\nb,yes,{CATARACT},M\n",
     "mapped.csv": f"patient,rank,id,status\na,1,{SEIZURE},\na,2,{CATARACT},\na,1,{RASH},absent\nb,1,{CATARACT},\n",
 }
 
@@ -266,7 +269,7 @@ def test_every_form_gives_the_same_patients(file, name):
 
 
 @pytest.mark.parametrize(
-    "text", [f"{SEIZURE}\n{RASH}\n", f"id,name\n{SEIZURE},x\n{RASH},y\n", f"name,id\nx,{SEIZURE}\ny,{RASH}\n"]
+    "text", [f"{SEIZURE}\n{RASH}\n", f"id,name\n{SEIZURE},fit\n{RASH},rash\n", f"name,id\nfit,{SEIZURE}\nrash,{RASH}\n"]
 )
 def test_a_list_without_patients_is_one_patient(file, text):
     assert read_patients([file("ann.txt", text)], Layout()) == [
@@ -285,6 +288,11 @@ def test_a_list_without_patients_is_one_patient(file, text):
         ("a.csv", f"patient,id,status\na,{RASH},gone\n", "line 2: 'gone' is no status"),
         ("a.csv", f"patient,id,flag\na,{RASH},no\n", "Head it `present` or `excluded`"),
         ("a.csv", f"patient,id\na,{RASH}\n,{RASH}\n", "line 3: 'patient' is empty"),
+        ("a.csv", f"patient,id,name,seen\na,{RASH},rash,+\na,{SEIZURE},fit,-\n", "the column 'seen' may say"),
+        ("a.csv", f"id,name,P1,P2\n{RASH},rash,+,n/a\n{SEIZURE},fit,-,+\n", "a row a finding, not a column"),
+        ("a.csv", f"id,P1,P2\n{RASH},present,absent\n", "a row a finding, not a column"),
+        ("a.csv", f"patient,{RASH},{SEIZURE}\na,1,0\n", "hold HPO ids. Put them in one column"),
+        ("a.csv", f"patient,hpo1,hpo2\na,{RASH},{SEIZURE}\n", "both 'hpo2' and 'hpo1' hold HPO ids"),
         ("a.txt", "She has had fits.\n", "cannot tell which columns"),
     ],
 )

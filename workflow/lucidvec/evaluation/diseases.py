@@ -1,6 +1,6 @@
 """Scoring the ranking of diseases, on patients whose diagnosis is known."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -63,9 +63,12 @@ class Trial:
 
     def ranks(self, scorer: Scorer) -> Array:
         """The rank of each case's disease, shape (cases,). Ties share their mean rank."""
+        return self.ranks_in(map(scorer, self.findings))
+
+    def ranks_in(self, all_scores: Iterable[Array]) -> Array:
+        """The same, from each case's scores of the candidates."""
         ranks = []
-        for findings, answer in zip(self.findings, self.answers, strict=True):
-            scores = scorer(findings)
+        for scores, answer in zip(all_scores, self.answers, strict=True):
             first_tied_rank = np.count_nonzero(scores > scores[answer] + TIE) + 1
             last_tied_rank = np.count_nonzero(scores >= scores[answer] - TIE)
             ranks.append((first_tied_rank + last_tied_rank) / 2)
