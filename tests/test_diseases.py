@@ -281,6 +281,7 @@ def test_a_list_without_patients_is_one_patient(file, text):
     ("name", "text", "message"),
     [
         ("a.json", json.dumps(A, indent=1)[:-9], r"a\.json, line \d+: bad JSON"),
+        ("a.json", "// Ann\n" + json.dumps(A), "line 1: bad JSON"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", '{"name": "x"}', "holds no Phenopacket"),
         ("a.json", '{"phenotypicFeatures": [{"type": 3}]}', r"no valid Phenopacket: phenotypicFeatures\.0\.type"),

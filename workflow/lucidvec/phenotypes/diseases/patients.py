@@ -14,7 +14,7 @@ from lucidvec.errors import UserError
 from lucidvec.io.archives import members
 from lucidvec.io.files import plain_suffix
 from lucidvec.io.tables.columns import Table
-from lucidvec.io.tables.grid import WORKBOOK_SUFFIXES, Row, read_text
+from lucidvec.io.tables.grid import JSON_SUFFIXES, WORKBOOK_SUFFIXES, Row, read_text
 from lucidvec.io.tables.header import header_key
 from lucidvec.phenotypes.diseases.finding_tables import ROLES, patients_in, table_patients
 from lucidvec.phenotypes.diseases.findings import Patient
@@ -70,7 +70,7 @@ def _patients_of(stream: IO[bytes], file: str, layout: Layout) -> list[Patient]:
     if plain_suffix(file) in WORKBOOK_SUFFIXES:
         return table_patients(stream, file, layout)
     text = read_text(stream, file)
-    if not (text.lstrip().startswith(("{", "[")) or plain_suffix(file) in YAML_SUFFIXES):
+    if not (text.lstrip().startswith(("{", "[")) or plain_suffix(file) in JSON_SUFFIXES + YAML_SUFFIXES):
         return table_patients(io.BytesIO(text.encode()), file, layout)
     documents = parse_documents(text, file)
     if packets := list(packets_in([document for _, document in documents])):
