@@ -363,6 +363,17 @@ def test_a_pipe_and_a_workbook_give_the_same_and_leave_no_trace(run, monkeypatch
     assert list(tmp_path.iterdir()) == [tmp_path / "a.xlsx"]
 
 
+@pytest.mark.parametrize("name", ["found.tsv", "found.csv", "found.jsonl", "found.xlsx", "packets"])
+def test_annotates_output_gives_the_patients_own_findings(cli, data, file, monkeypatch, tmp_path, name):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    file("notes/a.txt", "She had a seizure. No rash. Her father has a cataract.")
+    file("notes/b.txt", "He has a cataract.")
+    cli("annotate", "notes", "--ontology", data["ontology"], "--out", name)
+    patients = read_patients([tmp_path / name], Layout())
+    assert [Patient(name.removesuffix(".txt"), findings) for name, findings in patients] == TWO
+
+
 def test_a_runs_other_ontology_gives_way_to_the_pinned_one(data, file, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(

@@ -96,7 +96,7 @@ def _resolved(annotations: Annotations, ontology: Ontology) -> list[tuple[Diseas
     resolve = cache(ontology.resolve)
     found = []
     for disease in annotations.diseases:
-        rows = defaultdict(list)
+        rows: dict[int, list[Frequency]] = defaultdict(list)
         for term_id, frequencies in disease.findings.items():
             if live := resolve(term_id):
                 rows[ontology.rows[live]] += frequencies

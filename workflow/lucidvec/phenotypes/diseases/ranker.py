@@ -134,8 +134,7 @@ class Ranker:
 
 def total(contributions: list[Contribution]) -> Array:
     """The scores that the contributions add up to, shape (candidates,)."""
-    scores: Array = np.sum([part.values for part in contributions], axis=0, dtype=np.float64)
-    return scores
+    return np.asarray(np.sum([part.values for part in contributions], axis=0, dtype=np.float64))
 
 
 def _borrowing(profiles: Profiles, tuning: Tuning) -> Matrix:
