@@ -55,7 +55,8 @@ def test_the_workstation_preset_through_faulty_services_then_offline(server, tmp
             + "".join(f'l,t,"{text}\nThanks",{c}\n' for _, (text, c) in texts)
         }
         | {"mesh": "".join(f"D00000{n}\t{t}\t{'|'.join(words)}\tC0{n}\n" for n, (t, words) in enumerate(topics))}
-        | {"hpo-2017": tiny.obo()},
+        | {"hpo-2017": tiny.obo(), "hpo-2025": tiny.obo(), "hpo-2025-annotations": tiny.disease_annotations()}
+        | {"phenopacket-store": tiny.zipped(tiny.patients()), "gsc-plus": tiny.labelled_mentions()},
     )
     declared |= {"pmc": {"sample": 14, "shards": 2}, "wikipedia": {"files": 1}, "ncit": {}}
     for name in ("pmc", "wikipedia", "ncit"):
@@ -68,6 +69,7 @@ def test_the_workstation_preset_through_faulty_services_then_offline(server, tmp
         "dense": {"models": {"glove": {"dims": 16}}},
         "sparse": {"dims": 12, "methods": {"lucid": None}},
         "classification": {"folds": 3, "trees": 2},
+        "annotation": {"datasets": {"gsc-plus": None}, "bases": []},
     }
     run_preset(tmp_path, "workstation", config, "download")
     assert not (tmp_path / "results/work").exists()
@@ -79,7 +81,8 @@ def test_the_workstation_preset_through_faulty_services_then_offline(server, tmp
     rows = rows_of((tmp_path / "results/tables/scores.tsv").read_text())
     sizes = {row["dataset"]: int(row["n"]) for row in rows if row["variant"] == "selected"}
     assert sizes == {"polarity": 60, "factuality": 40, "questions": 60}
-    assert {"stability", "fell_back", "is_held_out"} <= {row["metric"] for row in rows if row["value"]}
+    assert {"stability", "fell_back", "is_held_out", "f1"} <= {row["metric"] for row in rows if row["value"]}
+    assert "resnik" in {row["variant"] for row in rows}
     assert (tmp_path / "results/record/pmc_manifest.tsv").read_text().count("\tkept\t") == 14
 
 

@@ -12,8 +12,12 @@ REPORT = {"write_report", "record_run"}
 PRESENTATION = REPORT | {"tables"}
 SCORES = {"evaluate", "score_similarity", "score_interpretability", "score_dimensions", "score_classification"}
 AFTER_ANY_EMBEDDING = SCORES | PRESENTATION | {"publish", "intrusion_sheets"}
-PHENOTYPE_SCORES = {"phenotype_vectors", "score_blend"}
-AFTER_SKIPGRAM = AFTER_ANY_EMBEDDING | PHENOTYPE_SCORES | {"categories", "fit_sparse", "select_sparse"}
+READABLE_TERMS = {"phenotype_vectors", "nearest_terms"}  # which rest on the most readable sparse embedding
+PHENOTYPE_SCORES = READABLE_TERMS | {"score_blend"}
+CLINICAL_SCORES = {"score_diseases", "score_annotation"}
+AFTER_SKIPGRAM = (
+    AFTER_ANY_EMBEDDING | PHENOTYPE_SCORES | CLINICAL_SCORES | {"categories", "fit_sparse", "select_sparse"}
+)
 COUNTING = {"vocabulary", "encode", "count_cooccurrences", "merge_cooccurrences"}
 AFTER_TEXT = AFTER_SKIPGRAM | COUNTING | {"shuffle", "train_dense"}
 
@@ -33,16 +37,17 @@ AFTER_TEXT = AFTER_SKIPGRAM | COUNTING | {"shuffle", "train_dense"}
             AFTER_ANY_EMBEDDING | {"train_dense", "categories"},
         ),
         (changed("dense", models={"skipgram": {"window": 5}, "glove": {}}), AFTER_SKIPGRAM | {"train_dense"}),
-        (changed("sparse", selection={"probes": 5}), AFTER_ANY_EMBEDDING | {"select_sparse"}),
-        (dotted("sparse.dims=40"), AFTER_ANY_EMBEDDING | {"fit_sparse", "select_sparse"}),
+        (changed("sparse", selection={"probes": 5}), AFTER_ANY_EMBEDDING | READABLE_TERMS | {"select_sparse"}),
+        (dotted("sparse.dims=40"), AFTER_ANY_EMBEDDING | READABLE_TERMS | {"fit_sparse", "select_sparse"}),
         (
             changed("categories", sets={"topics": {"min_words": 7}}),
-            AFTER_ANY_EMBEDDING | {"categories", "select_sparse"},
+            AFTER_ANY_EMBEDDING | READABLE_TERMS | {"categories", "select_sparse"},
         ),
         (changed("interpretability", gamma=2), PRESENTATION | {"score_interpretability"}),
         (changed("similarity", datasets={"other": "data/pairs.tsv"}), PRESENTATION | {"score_similarity"}),
         (changed("classification", folds=5), PRESENTATION | {"score_classification"}),
         (changed("phenotypes", decay=0.5), PRESENTATION | PHENOTYPE_SCORES | {"publish"}),
+        (changed("diseases", bases=["skipgram", "glove"]), PRESENTATION | {"score_diseases"}),
         (changed("report", title="Other"), REPORT),
         (changed("report", words=["heart"]), PRESENTATION),
         (changed("report", heat_map=[["heart"]]), REPORT),
