@@ -68,6 +68,20 @@ def test_terms_with_one_page_or_one_list_do_not_tie(topical, tmp_path):
     assert (vectors @ vectors.T)[np.triu_indices(4, 1)].max() < 0.999
 
 
+def test_a_sparse_term_rests_on_roots_and_hardly_on_a_guess_from_spelling(tmp_path):
+    known = ["large", "head", "visible", "imputation", "foot"]
+    embedding = Embedding(known, sparse.csr_array(np.eye(5, dtype=np.float32)))
+    words = {word: WordEntry([word], [word]) for word in known}
+    words["macrocephaly"] = WordEntry(["macrocephaly"], ["visible"])
+    words["autoamputation"] = WordEntry(["autoamputation"], ["imputation"], stand_ins=["imputation"])
+    names = ["Macrocephaly", "Autoamputation of foot", "Autoamputation"]
+    macrocephaly, of_foot, alone = second_order(embedding, named(*names), Representatives(words, {}, {}), tmp_path)(
+        names
+    )
+    assert min(macrocephaly[:2]) > macrocephaly[2] > 0
+    assert of_foot[4] > 0.99 and alone.any()
+
+
 def test_the_control_matches_equal_unknown_words_and_leaves_the_known(topical):
     names = ["zzqx valve", "qqzx valve", "valve", "heart"]
     task = Task("synonym", names, np.arange(4), [])

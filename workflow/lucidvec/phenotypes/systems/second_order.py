@@ -4,7 +4,7 @@
     phrase = the IDF-weighted sum of its words, and of the pages that it surely links to
 
 A dense embedding is centred and partly whitened first. A sparse one is left as it is, so that a term's vector has the
-same readable dimensions as its words.
+same readable dimensions as its words. Those are shown to people as reasons, so there thin evidence counts less.
 """
 
 import numpy as np
@@ -27,9 +27,13 @@ from lucidvec.sparse.activity import keep_strongest
 UNKNOWN_WEIGHT = 0.3  # of the random vector that an unknown word has for its own, so that no two words are the same
 ACTIVE = 100  # the dimensions that a sparse term keeps
 
+# For sparse vectors, chosen by reading their reasons.
+ROOTS_WEIGHT = 2  # of a rare word's plain meaning, "large head", against the few passages on "macrocephaly"
+GUESS_WEIGHT = 0.05  # of borrowed passages, which take "autoamputation" for "imputation"
+
 
 class SecondOrder:
-    """An encoder of the ontology's phrases. `word_vectors` holds a unit vector for each of their words."""
+    """An encoder of the ontology's phrases. `word_vectors` holds a vector for each of their words."""
 
     def __init__(self, materials: Materials) -> None:
         assert materials.representatives and materials.decay
@@ -48,6 +52,8 @@ class SecondOrder:
             own[unknown] = UNKNOWN_WEIGHT * random_vectors([words[at] for at in unknown], embedding.dims)
             parts = _centred(parts)
         parts[: len(words)] = unit_rows(parts[: len(words)] + own)
+        if not self.is_whitened:
+            parts[: len(words)] = _for_reading(parts[: len(words)], representatives, own_rows >= 0)
         self._parts = parts  # (parts, dims)
         self.word_vectors = dict(zip(words, parts, strict=False))
 
@@ -79,6 +85,24 @@ def coverage(materials: Materials) -> dict[str, Array]:
         "linked": np.array([phrase in representatives.links for phrase in phrases]),
         "fell_back": np.array([not any(map(has_list.get, split)) for split in normalise.split(phrases)]),
     }
+
+
+def _for_reading(vectors: Array, representatives: Representatives, is_known: Array) -> Array:
+    """Correct the unit vectors, (words, dims), of the words that the model does not know.
+
+    Such a word leans on its Greek and Latin roots if it has any. A guess from its spelling counts only when a phrase
+    has nothing else.
+    """
+    rows = {word: row for row, word in enumerate(representatives.words)}
+    is_guess = ~is_known & [bool(entry.stand_ins) for entry in representatives.words.values()]
+    trusted: Array = vectors * np.where(is_guess, GUESS_WEIGHT, 1).astype(np.float32)[:, None]
+    corrected = trusted.copy()
+    for word, row in rows.items():
+        roots = [rows[plain] for plain in normalise.gloss(word) if plain != word and plain in rows]
+        if roots and not is_known[row]:
+            meaning = unit_rows(trusted[roots].sum(axis=0, keepdims=True))
+            corrected[row] = unit_rows(trusted[row] + ROOTS_WEIGHT * meaning)
+    return corrected
 
 
 def _first_known(embedding: Embedding, words: list[str]) -> int:
