@@ -37,6 +37,8 @@ CASES = {
         "no {-fever}, {-chills}, {-joint pain}", "no {-scoliosis}, mild {+kyphosis}",
         "no {-webbing}, {+epidermal nevus}", "no {-ptosis}, {+myopia}, no {-squint}",
         "does not have {-fever}, {-rash} or {-cough}", "no {-fever} and has {+cough}",
+        "Lack of coordination and {+seizures}", "absence of bile ducts ({+biliary atresia})",
+        "absence of {-fever} and {-rash}",
     ],
     "pseudo-cues": [
         "no increase in {+headache}", "not only {+ataxia}", "no worsening of {+tremor}", "gram-negative {+sepsis}",

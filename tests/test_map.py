@@ -4,15 +4,13 @@ import pickle
 
 import numpy as np
 import pytest
-from openpyxl import load_workbook
 
 import tiny
 from conftest import rows_of
 from lucidvec import UserError
 from lucidvec.mapping.cache import cached_mapper
 from lucidvec.mapping.index import build_index
-from lucidvec.mapping.mapper import Mapper
-from lucidvec.mapping.negation import strip_negation
+from lucidvec.mapping.mapper import PhraseMapper
 from lucidvec.mapping.storage import load_mapper
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
@@ -42,7 +40,7 @@ def test_phrases_are_echoed_ranked_and_flagged(mapped, file):
     assert "T:999" not in {row["id"] for row in rows}
 
 
-def test_other_columns_and_empty_rows_are_kept(mapped, file, tmp_path):
+def test_other_columns_and_empty_rows_are_kept_in_their_places(mapped, file):
     table = file("p.csv", "id;Complaint;note\n007;small valve;=A1\n008;;x\n")
     with pytest.raises(UserError, match="cannot tell which columns hold the phrase"):
         mapped(table)
@@ -51,8 +49,7 @@ def test_other_columns_and_empty_rows_are_kept(mapped, file, tmp_path):
         ("007", "=A1", "false"),
         ("008", "x", "true"),
     ]
-    mapped(table, "--column", "Complaint", "--out", tmp_path / "out.xlsx")
-    assert load_workbook(tmp_path / "out.xlsx").active["K2"].data_type == "s"
+    assert list(rows[0])[8:] == ["explanation", "input_id", "note", "status", "subject"]
 
 
 def test_matches_keep_to_a_branch(mapped, file):
@@ -61,9 +58,10 @@ def test_matches_keep_to_a_branch(mapped, file):
         mapped(file("p.txt", "small valve"), "--branch", "T:77")
 
 
-def test_too_long_a_phrase_is_refused(mapped, file):
-    with pytest.raises(UserError, match="line 1: the phrase is past the limit"):
-        mapped(file("p.txt", "long " * 999))
+def test_too_long_a_phrase_says_why_and_the_rest_are_mapped(mapped, file):
+    long, short = mapped(file("p.txt", "long " * 999 + "\nsmall valve"), "--top", 1)
+    assert long["no_match"] == "true" and "past the limit of 2,000" in long["explanation"]
+    assert short["name"] == "Small valve"
 
 
 SCOPED = """
@@ -160,24 +158,6 @@ def test_map_works_with_nowhere_to_cache(mapped, file, monkeypatch):
     assert mapped(file("p.txt", "small valve"))[0]["name"] == "Small valve"
 
 
-@pytest.mark.parametrize(
-    ("phrase", "finding"),
-    [
-        ("no seizures", "seizures"),
-        ("Patient denies any history of cough", "cough"),
-        ("asthma was ruled out", "asthma"),
-        ("Fever: no", "Fever"),
-        ("seizure-free", "seizure"),
-        ("absent patella", None),
-        ("nocturia", None),
-        ("migraine without aura", None),
-        ("no", None),
-    ],
-)
-def test_negation(phrase, finding):
-    assert strip_negation(phrase) == (finding or phrase, finding is not None)
-
-
 def test_what_the_synonyms_teach_carries_over_and_guesses_get_less_confidence(topical):
     """No vector or spelling says that "wug" is "blick". A phrase that names no kind can only be guessed."""
     rng = np.random.default_rng(0)
@@ -194,7 +174,7 @@ def test_what_the_synonyms_teach_carries_over_and_guesses_get_less_confidence(to
             guessable[without_kind] = term_id
             synonyms = []
         terms.append(Term(term_id, f"{kind} {word}", "", synonyms, [], []))
-    mapper = Mapper(build_index(Ontology("", terms), WordVectors(topical), threads=1))
+    mapper = PhraseMapper(build_index(Ontology("", terms), WordVectors(topical), threads=1))
     found = mapper.map([*answerable, *guessable], top=1, branch=None, threads=1)
     first = {phrase: mapped.matches[0] for phrase, mapped in found.items()}
 

@@ -8,18 +8,20 @@ from lucidvec.version import VERSION as __version__
 if TYPE_CHECKING:
     from lucidvec.embedding import Embedding, UnknownWordError, load, save
     from lucidvec.errors import UserError
+    from lucidvec.mapping.library import Mapper
     from lucidvec.phenotypes.diseases.table import rank_diseases
     from lucidvec.query.documents import explain_decision, explain_document
     from lucidvec.query.estimators import SparseCoder, TextVectorizer
     from lucidvec.sparse.fit import encode
 
 __all__ = [
-    "Embedding", "SparseCoder", "TextVectorizer", "UnknownWordError", "UserError", "__version__", "encode",
+    "Embedding", "Mapper", "SparseCoder", "TextVectorizer", "UnknownWordError", "UserError", "__version__", "encode",
     "explain_decision", "explain_document", "load", "rank_diseases", "save",
 ]  # fmt: skip
 
 # Imported on first use: a job's environment holds only its own stage's dependencies.
 _HOMES = {
+    "Mapper": "mapping.library",
     "SparseCoder": "query.estimators",
     "TextVectorizer": "query.estimators",
     "UserError": "errors",

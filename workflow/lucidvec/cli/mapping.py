@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from lucidvec.cli.options import Assignments, Force, Phrases, Set, Threads, Top, table_output, use_threads
+from lucidvec.cli.options import (
+    Assignments,
+    DenseVectors,
+    Force,
+    OntologyFile,
+    Phrases,
+    Reviewed,
+    RuleFiles,
+    Set,
+    Threads,
+    Top,
+    table_output,
+    use_threads,
+)
 from lucidvec.settings import Layout
 
 app = typer.Typer()
@@ -14,23 +27,42 @@ app = typer.Typer()
 @app.command("map")
 def map_(
     phrases: Phrases,
-    ontology: Annotated[Path, typer.Option(help="HPO or another ontology: OBO, JSON, OWL, MeSH or a table.")],
-    vectors: Annotated[Path, typer.Option(help="Dense word vectors.")],
+    ontology: OntologyFile = None,
+    vectors: DenseVectors = None,
     column: Annotated[str | None, typer.Option(help="The header or number of the column of phrases.")] = None,
     top: Top = 5,
     branch: Annotated[str | None, typer.Option(help="Keep to the terms under this id, such as HP:0000118.")] = None,
     threshold: Annotated[float, typer.Option(min=0, max=1, help="Below this confidence a phrase has no match.")] = 0.25,
-    out: Annotated[Path | None, typer.Option(help="Write .xlsx, .csv, .tsv or .json, and print nothing.")] = None,
+    rules: RuleFiles = None,
+    reviewed: Reviewed = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write .tsv, .csv, .json, .jsonl, .xlsx for review, or .sssom.tsv.")
+    ] = None,
     set_: Set = None,
     threads: Threads = None,
     force: Force = False,
 ) -> None:
-    """Rank an ontology's terms for each phrase. The first use of an ontology builds its index, and caches it."""
+    """Rank an ontology's terms for each phrase, with its status and subject. The first use builds an index."""
     threads = use_threads(threads)
-    from lucidvec.io.tables import read_phrases, write_table
-    from lucidvec.mapping.table import map_table
+    from lucidvec.io.tables import read_phrases
+    from lucidvec.mapping.cache import cached_mapper
+    from lucidvec.mapping.context import Context
+    from lucidvec.mapping.review import read_review
+    from lucidvec.mapping.sssom import is_sssom, write_sssom
+    from lucidvec.mapping.table import write_mapped
+    from lucidvec.sources import defaults
 
-    layout = Assignments(set_, Layout)(Layout, columns=[column] if column else None)
-    with table_output(out, [phrases, ontology, vectors], force) as draft:
-        table = read_phrases(phrases, layout)
-        write_table(*map_table(table, ontology, vectors, top, branch, threshold, threads), draft)
+    table = read_phrases(phrases, Assignments(set_, Layout)(Layout, columns=[column] if column else None))
+    context = Context(rules or [])
+    ontology = defaults.ontology(ontology)
+    vectors = defaults.vectors(vectors)
+    inputs = [phrases, ontology, *([vectors] if vectors else []), *(rules or []), *(reviewed or [])]
+    with table_output(out, inputs, force) as draft:
+        mapper = cached_mapper(ontology, vectors, threads)
+        review = read_review(reviewed or [], mapper.ontology, context)
+        texts = [row.cells[table.positions[0]] for row in table.rows]
+        results = mapper.map(texts, top, branch, threads, context, review)
+        if draft and is_sssom(draft):
+            write_sssom(results, threshold, mapper.ontology.release, draft)
+        else:
+            write_mapped(table, results, threshold, draft)

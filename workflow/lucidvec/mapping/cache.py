@@ -8,19 +8,24 @@ from platformdirs import user_cache_path
 
 from lucidvec.compute.code import code_checksum
 from lucidvec.compute.progress import say
+from lucidvec.embedding import Embedding, load
 from lucidvec.io.files import atomic, checksum, fingerprint, only_file
 from lucidvec.mapping.index import build_index
-from lucidvec.mapping.mapper import Mapper
+from lucidvec.mapping.mapper import PhraseMapper
 from lucidvec.mapping.storage import load_mapper, save_mapper
+from lucidvec.phenotypes.similarity import normalise
 from lucidvec.phenotypes.similarity.word_vectors import MAX_WORDS, WordVectors
+from lucidvec.terminology.ontology import Ontology
+
+RANDOM_DIMS = 300
 
 
-def cached_mapper(ontology: Path, vectors: Path, threads: int) -> Mapper:
+def cached_mapper(ontology: Path, vectors: Path | None, threads: int) -> PhraseMapper:
     """Load the mapper for an ontology and some vectors, or build and store it.
 
     It is stored before it has seen a phrase, under the checksums of all that made it.
     """
-    made_from = [checksum(only_file(ontology)), checksum(vectors), code_checksum("mapping.cache")]
+    made_from = [checksum(only_file(ontology)), vectors and checksum(vectors), code_checksum("mapping.cache")]
     key = fingerprint([*made_from, np.__version__, scipy.__version__])
     file = user_cache_path("lucidvec") / "map" / f"{key}.npz"
     if stored := load_mapper(file, key):
@@ -34,12 +39,17 @@ def cached_mapper(ontology: Path, vectors: Path, threads: int) -> Mapper:
     return mapper
 
 
-def _build(ontology: Path, vectors: Path, threads: int) -> Mapper:
-    """Read both files and build their mapper. The imports are here so that a cached run does without them."""
-    from lucidvec.embedding import load
+def _build(ontology: Path, vectors: Path | None, threads: int) -> PhraseMapper:
+    """Read the files and build their mapper. The import is here so that a cached run does without it."""
     from lucidvec.terminology.read import read_ontology
 
     terms = read_ontology(ontology)
-    word_vectors = WordVectors(load(vectors, MAX_WORDS))
+    word_vectors = WordVectors(load(vectors, MAX_WORDS) if vectors else _meaningless_vectors(terms))
     say(f"building the index of {len(terms.terms):,} terms")
-    return Mapper(build_index(terms, word_vectors, threads))
+    return PhraseMapper(build_index(terms, word_vectors, threads))
+
+
+def _meaningless_vectors(ontology: Ontology) -> Embedding:
+    """A random vector for each word of the labels. `WordVectors` blends them, so that only like spellings are alike."""
+    words = sorted({word for words in normalise.split(ontology.phrases) for word in words} | {"a", "the"})
+    return Embedding(words, np.random.default_rng(0).standard_normal((len(words), RANDOM_DIMS), np.float32))

@@ -1,20 +1,23 @@
 """The ways to read one phrase: as it is written, without its cues, and as several parts."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from lucidvec.mapping.context import Assertion, Context, Span
-from lucidvec.mapping.context.units import FINDING, Findings, Unit, sentence_spans, split_units
+from lucidvec.mapping.context.status import LACKING
+from lucidvec.mapping.context.units import Unit
+from lucidvec.mapping.labels import ID
+from lucidvec.mapping.parts import Place, is_cue, part_places, part_spans, phrase_units
+from lucidvec.mapping.wording import names_nothing, without_incidentals, without_modifiers
 
 MAX_LABEL_UNITS = 8  # of a label that is sought around a cue
-_NO_CUES = {"fillers", "terminators", "present.qualifier", "other.bystander", "other.kin", "finding"}
-_SEPARATORS = {
-    *",;:()&+", "and", "or", "nor", "but", "with", "plus", "also", "however", "although", "except", "because", "due to",
-    "secondary to", "since", "has", "had", "shows", "showed", "revealed", "reveals", "/",
-}  # fmt: skip
-_LACKING = {"absent", "absence of", "lack of", "lacks", "lacked", "lacking"}
+# Cues that may say that a part of the body is missing.
+_MISSING = re.compile(rf"^(?:{'|'.join(LACKING)}|no|without|not present)$|elicit|palpate")
+_NOT_WELL = re.compile(r"(?:\bnot|n['’]t|\bcannot) (\w+) (?:very )?(?:well|properly|normally)\b", re.IGNORECASE)
+_PEOPLE = {"patient.name", "patient.pronoun", "other.relative"}
 
 
 class Piece(NamedTuple):
@@ -22,6 +25,7 @@ class Piece(NamedTuple):
 
     text: str
     assertion: Assertion
+    place: Place = "other"
 
 
 @dataclass
@@ -31,58 +35,83 @@ class Readings:
     whole: Piece  # all its words but the cues
     parts: list[Piece] = field(default_factory=list)  # between its separators and cues, if there are several
     literal: Piece | None = None  # with a denial taken as part of the finding: "no thumbs" as "absent thumbs"
-    is_lacking: bool = False  # whether that denial is a word such as "absent", which findings often hold
+    cues: set[str] = field(default_factory=set)  # those that the literal reading keeps
+    says_missing: bool = False  # whether they may say that something is missing
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """All that must be looked up."""
+        return [self.whole, *self.parts, *([self.literal] if self.literal else [])]
 
 
 def read_phrase(phrase: str, context: Context, is_label: Callable[[str], bool]) -> Readings:
     """Take a phrase apart. No label that it holds is broken up, so "migraine without aura" stays whole.
 
-    >>> read_phrase("MRI shows no cysts", Context(), is_label=lambda text: False).parts[1]
-    Piece(text='cysts', assertion=Assertion(status='absent', subject='patient', is_normal=False))
+    >>> read_phrase("MRI shows no cysts", Context(), is_label=lambda text: False).parts[1][:2]
+    ('cysts', Assertion(status='absent', subject='patient', is_normal=False))
     """
     if is_label(phrase):
         return Readings(Piece(phrase, Assertion()))
-    units = _units(phrase, [], context)
-    renamed = dict(context.abilities.lacking(phrase))
-    renamed |= {(unit.start, unit.end): name for unit in units if (name := context.rules.denials.get(unit.text))}
-    if kept_whole := [*renamed, *_labels_with_cues(phrase, units, is_label)]:
-        units = _units(phrase, kept_whole, context)
+    shorter = without_incidentals(phrase)
+    phrase = phrase if names_nothing(shorter) else " ".join(filter(None, shorter.split(" ")))
+    units = phrase_units(phrase, [], context)
+    renamed = _renamings(phrase, units, context)
+    ids = [found.span() for found in ID.finditer(phrase)]
+    if kept_whole := [*renamed, *ids, *_labels_with_cues(phrase, units, is_label)]:
+        units = phrase_units(phrase, kept_whole, context)
 
-    spans = list(_part_spans(units))
+    spans = list(part_spans(units))
     if not spans:
-        return Readings(Piece("", Assertion()))
+        return Readings(Piece("", Assertion()))  # nothing but cues
     texts = [_renamed(phrase, span, renamed) for span in spans]
     assertions = context.judge(phrase, [[span] for span in spans])
-    parts = [_piece(text, assertion) for text, assertion in zip(texts, assertions, strict=True)]
+    parts = list(map(_piece, texts, assertions, part_places(spans, units)))
     is_plain = set(assertions) == {Assertion()} and not any(map(_is_idle_cue, units))
     if is_plain and not renamed:
-        return Readings(Piece(_without_opening(phrase, units), Assertion()), parts if len(parts) > 1 else [])
+        text = _without_opening(phrase, units)
+        listed = parts if len(parts) > 1 else [Piece(label, Assertion()) for label in _run_together(text, is_label)]
+        return Readings(Piece(text, Assertion()), listed)
 
     joined = _joined(phrase, spans, texts, units)
     (assertion,) = context.judge(phrase, [spans]) if len(spans) > 1 else assertions
     readings = Readings(_piece(joined, assertion), parts if len(parts) > 1 else [])
     if any(other.status != "present" for other in assertions) and not renamed:
-        readings.is_lacking = any(unit.text in _LACKING for unit in units)
-        is_missing = readings.is_lacking or any(unit.text in ("no", "without", "not present") for unit in units)
-        is_simple = len(parts) == 1 and assertion.status == "absent" and not assertion.is_normal
-        text = f"absent {joined}" if is_simple and is_missing else phrase
+        readings.cues = {unit.text for unit in units if is_cue(unit) and not unit.roles & _PEOPLE}
+        is_denied = assertion.status == "absent" and not assertion.is_normal
+        readings.says_missing = is_denied and any(_MISSING.search(cue) for cue in readings.cues)
+        text = f"absent {joined}" if readings.says_missing and len(parts) == 1 else phrase
         readings.literal = Piece(text, Assertion(subject=assertion.subject))
     return readings
 
 
-def _units(phrase: str, kept_whole: list[Span], context: Context) -> list[Unit]:
-    """A phrase's units, with a semicolon between its sentences."""
-    findings = Findings(kept_whole)
-    units = []
-    for start, end in sentence_spans(phrase):
-        units += split_units(phrase, (start, end), findings, context.rules)
-        units.append(Unit(";", end, end, frozenset()))
-    return units[:-1]
+def _renamings(phrase: str, units: list[Unit], context: Context) -> dict[Span, str]:
+    """The stretches that stand for other words: "no tears", "afebrile", "not able to"."""
+    named = [(found.span(), f"poor {found[1]}") for found in _NOT_WELL.finditer(phrase)]
+    named += context.abilities.lacking(phrase)
+    for unit, verb in pairwise(units):
+        if "inability" in unit.roles:
+            named.append(((unit.start, verb.end), f"inability to {verb.text}"))
+    named += [((unit.start, unit.end), name) for unit in units if (name := context.rules.denials.get(unit.text))]
+    renamed: dict[Span, str] = {}
+    for (start, end), name in named:
+        if not any(start < last and first < end for first, last in renamed):
+            renamed[start, end] = name
+    return renamed
 
 
-def _is_cue(unit: Unit) -> bool:
-    """Whether a unit may give a status or a subject. Answers and headings are everyday words, so they need marks."""
-    return any(role not in _NO_CUES and not role.endswith((".heading", ".answer")) for role in unit.roles)
+def _run_together(text: str, is_label: Callable[[str], bool]) -> list[str]:
+    """The labels of which a text consists, if there are several, as in "fever cough rash"."""
+    words = text.split()
+    labels = []
+    while words:
+        lengths = range(min(len(words), MAX_LABEL_UNITS), 0, -1)
+        length = next((length for length in lengths if is_label(" ".join(words[:length]))), 0)
+        if not length:
+            return []
+        labels.append(" ".join(words[:length]))
+        words = words[length:]
+    findings = [label for label in labels if without_modifiers(label.lower())]
+    return findings if len(findings) > 1 else []
 
 
 def _is_idle_cue(unit: Unit) -> bool:
@@ -92,7 +121,7 @@ def _is_idle_cue(unit: Unit) -> bool:
 
 def _labels_with_cues(phrase: str, units: list[Unit], is_label: Callable[[str], bool]) -> Iterator[Span]:
     """The spans of the labels of several words that hold a cue."""
-    for at in (at for at, unit in enumerate(units) if _is_cue(unit) and unit.is_word):
+    for at in (at for at, unit in enumerate(units) if is_cue(unit) and unit.is_word):
         for first in range(max(0, at - MAX_LABEL_UNITS + 1), at + 1):
             for last in range(max(at, first + 1), min(first + MAX_LABEL_UNITS, len(units))):
                 start, end = units[first].start, units[last].end
@@ -100,46 +129,27 @@ def _labels_with_cues(phrase: str, units: list[Unit], is_label: Callable[[str], 
                     yield start, end
 
 
-def _part_spans(units: list[Unit]) -> Iterator[Span]:
-    """The stretches between separators and cues, without the fillers at their edges."""
-    dividers = {at for at in range(len(units)) if _divides(units, at)}
-    for is_divider, places in groupby(range(len(units)), dividers.__contains__):
-        run = [units[at] for at in places]
-        content = [at for at, unit in enumerate(run) if unit.is_word and not unit.roles & {"fillers", "terminators"}]
-        if content and not is_divider:
-            last = run[-1] if run[-1].text == "a" else run[content[-1]]  # "vitamin A"
-            yield run[content[0]].start, last.end
-
-
-def _divides(units: list[Unit], at: int) -> bool:
-    """Whether the unit at a position is a separator, a cue, or a form's heading or answer."""
-    unit = units[at]
-    if unit.roles is FINDING:
-        return False
-    follows_mark = at > 0 and not units[at - 1].is_word
-    is_last = at + 1 == len(units) or not units[at + 1].is_word
-    is_answer = follows_mark and is_last and any(role.endswith(".answer") for role in unit.roles)
-    is_heading = is_last and at + 1 < len(units) and any(role.endswith(".heading") for role in unit.roles)
-    is_numeral = unit.text == "i" and at > 0 and units[at - 1].is_word  # "type I"
-    return unit.text in _SEPARATORS or is_answer or is_heading or (_is_cue(unit) and not is_numeral)
-
-
 def _renamed(phrase: str, span: Span, renamed: dict[Span, str]) -> str:
-    """A stretch of a phrase, or the finding that something in it stands for."""
+    """A stretch of a phrase, with findings' names in place of the words that stand for them."""
     start, end = span
-    return next((name for (first, last), name in renamed.items() if start <= first and last <= end), phrase[start:end])
+    text = ""
+    for (first, last), name in sorted(renamed.items()):
+        if start <= first and last <= end:
+            text += phrase[start:first] + name
+            start = last
+    return text + phrase[start:end]
 
 
-def _piece(text: str, assertion: Assertion) -> Piece:
+def _piece(text: str, assertion: Assertion, place: Place = "other") -> Piece:
     """What is called normal denies its abnormality."""
-    return Piece(f"abnormal {text}" if assertion.is_normal else text, assertion)
+    return Piece(f"abnormal {text}" if assertion.is_normal else text, assertion, place)
 
 
 def _joined(phrase: str, spans: list[Span], texts: list[str], units: list[Unit]) -> str:
     """The parts as one text, with what lies between them unless it holds a cue."""
     joined = texts[0]
     for (_, end), (start, _), text in zip(spans, spans[1:], texts[1:], strict=False):
-        has_cue = any(_is_cue(unit) for unit in units if end <= unit.start < start)
+        has_cue = any(is_cue(unit) for unit in units if end <= unit.start < start)
         joined += (" " if has_cue else phrase[end:start]) + text
     return joined
 

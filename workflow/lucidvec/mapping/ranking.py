@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from lucidvec.compute.arrays import Array
 from lucidvec.mapping.retriever import SIGNAL_ROW, Candidates
@@ -19,6 +18,7 @@ EVIDENCE = {
     "intercept": -4.5,
 }
 UNFITTED_CALIBRATION = np.array(list(EVIDENCE.values()))  # [feature]
+FLIP_PENALTY = 100  # puts a term that points the other way below all others, whatever the fitted weights
 _ODDS_SMOOTHING = 1e-3  # keeps the log-odds finite when one term has the whole shortlist
 
 
@@ -29,15 +29,24 @@ class Ranking:
     terms: Array  # [term]: rows of the ontology
     labels: Array  # [term]: each one's best label
     shares: Array  # [term]: each one's probability, given that the answer is on the shortlist
-    evidence: Array  # [feature]: the values of `EVIDENCE`
+    signals: Array  # [signal]: of the first term's best label
 
-    def confidences(self, calibration: Array) -> Array:
-        """The chance [term] that each term is right.
+    def signal(self, name: str) -> float:
+        value: float = self.signals.item(SIGNAL_ROW[name])
+        return value
 
-        The first is sigmoid(evidence . calibration). The others are their shares, scaled so that none exceeds the
-        first and all sum to at most 1.
+    @property
+    def evidence(self) -> Array:
+        """The values [feature] of `EVIDENCE`."""
+        odds = (self.shares[0] + _ODDS_SMOOTHING) / (1 - self.shares[0] + _ODDS_SMOOTHING)
+        derived = {"log_odds": np.log(odds), "intercept": 1}
+        return np.array([derived[name] if name in derived else self.signal(name) for name in EVIDENCE])
+
+    def confidences(self, first: float) -> Array:
+        """The chance [term] that each term is right, given the first one's.
+
+        The others' are their shares, scaled so that none exceeds the first and all sum to at most 1.
         """
-        first = expit(self.evidence @ calibration)
         others_share = max(1 - self.shares[0], 1e-9)
         scale = min(first / self.shares[0], (1 - first) / others_share)
         return np.concatenate([[first], scale * self.shares[1:]])
@@ -45,7 +54,7 @@ class Ranking:
 
 def rank(candidates: Candidates, weights: Array) -> Ranking:
     """Rank the candidates' terms. A term's share is the sum over its labels of softmax(weights . signals)."""
-    logits = weights @ candidates.signals
+    logits = weights @ candidates.signals - FLIP_PENALTY * candidates.signals[SIGNAL_ROW["flips"]]
     best_first = np.argsort(-logits, kind="stable")
     label_mass = np.exp(logits[best_first] - logits[best_first[0]])
 
@@ -55,12 +64,6 @@ def rank(candidates: Candidates, weights: Array) -> Ranking:
     shares = term_mass[by_mass] / term_mass.sum()
     best_candidates = best_first[first_seen[by_mass]]
 
-    evidence = _evidence(shares[0], candidates.signals[:, best_candidates[0]])
-    return Ranking(terms[by_mass], candidates.labels[best_candidates], shares, evidence)
-
-
-def _evidence(share: float, signals: Array) -> Array:
-    """The values [feature] of `EVIDENCE`, from the first term's share and its best label's `signals` [signal]."""
-    odds = (share + _ODDS_SMOOTHING) / (1 - share + _ODDS_SMOOTHING)
-    derived = {"log_odds": np.log(odds), "intercept": 1}
-    return np.array([derived[name] if name in derived else signals[SIGNAL_ROW[name]] for name in EVIDENCE])
+    return Ranking(
+        terms[by_mass], candidates.labels[best_candidates], shares, candidates.signals[:, best_candidates[0]]
+    )

@@ -1,18 +1,22 @@
 """A phrase's likeliest labels, with the signals that rank them. A label is a term's name or one of its synonyms."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from lucidvec.compute.arrays import Array
+from lucidvec.mapping import direction
 from lucidvec.phenotypes.similarity.alignment import COVERAGE_SIGNALS, align_row
 from lucidvec.phenotypes.similarity.matcher import SIGNALS as MATCHER_SIGNALS
 from lucidvec.phenotypes.similarity.matcher import Equivalents, Matcher, Phrases
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
-from lucidvec.terminology.ontology import Term
+from lucidvec.terminology.ontology import Ontology, Term
 
 SHORTLIST = 80
+MAIN_BRANCH_SHARE = 0.9
 # Each signal with its prior weight. A term's description is all its labels and its definition's first sentence.
 SIGNALS = MATCHER_SIGNALS | {
     "query_described": 1,
@@ -20,6 +24,11 @@ SIGNALS = MATCHER_SIGNALS | {
     "description_covered": 0,
     "is_name": 0,
     "log_label_count": 0,
+    "is_aside": -1,
+    # by `direction.senses`
+    "flips": 0,
+    "unasked_direction": -1,
+    "unasked_specimen": -3,
 }
 PRIOR = np.array(list(SIGNALS.values()), np.float32)  # [signal]
 SIGNAL_ROW = {name: row for row, name in enumerate(SIGNALS)}
@@ -40,7 +49,11 @@ class Candidates:
 
 
 class Retriever:
-    """All the `labels` of some terms, ready to be searched. `label_terms` [label] holds the row of each one's term."""
+    """All the `labels` of some terms, ready to be searched. `label_terms` [label] holds the row of each one's term.
+
+    Where one branch below the root holds most of the terms, as HPO's abnormalities do, `is_aside` [term] marks the
+    rest: modifiers, frequencies and the like.
+    """
 
     def __init__(self, terms: list[Term], word_vectors: WordVectors, equivalents: Equivalents) -> None:
         self.labels = [label for term in terms for label in term.labels]
@@ -49,6 +62,12 @@ class Retriever:
         self.matcher = Matcher(self.labels, word_vectors, equivalents, [_description(term) for term in terms])
         self._is_name = np.diff(self.label_terms, prepend=-1) > 0  # a term's first label is its name
         self._log_label_counts = np.log(label_counts).astype(np.float32)  # [term]
+        self.is_aside = _outside_main_branch(terms)
+        self._senses = direction.senses(self.matcher.targets)  # [label, sense]
+        term_senses = np.maximum.reduceat(self._senses, np.flatnonzero(self._is_name))
+        # A label that names no direction, such as "Deafness", has that of its term's other labels.
+        names_direction = self._senses[:, direction.DIRECTIONS].any(axis=1, keepdims=True)
+        self._meant = np.where(names_direction, self._senses, term_senses[self.label_terms])
 
     def retrieve(
         self, phrases: Phrases, similarity: Array, shortlist: int = SHORTLIST, excluded: Array | None = None
@@ -57,6 +76,7 @@ class Retriever:
 
         `similarity` [phrases' word, labels' word] is the matcher's `word_similarity`.
         """
+        senses = direction.senses(phrases)
         for row, comparison in enumerate(self.matcher.compare(phrases, similarity, shortlist, excluded)):
             labels = comparison.targets
             terms = self.label_terms[labels]
@@ -71,7 +91,28 @@ class Retriever:
             signals[SIGNAL_ROW["description_covered"]] = description_covered
             signals[SIGNAL_ROW["is_name"]] = self._is_name[labels]
             signals[SIGNAL_ROW["log_label_count"]] = self._log_label_counts[terms]
+            signals[SIGNAL_ROW["is_aside"]] = self.is_aside[terms]
+            unasked = (self._senses[labels] > 0) & (senses[row] == 0)  # [candidate, sense]
+            lacks_direction = not senses[row, direction.DIRECTIONS].any()
+            signals[SIGNAL_ROW["flips"]] = direction.flips(senses[row], self._meant[labels])
+            signals[SIGNAL_ROW["unasked_direction"]] = lacks_direction & unasked[:, direction.DIRECTIONS].any(axis=1)
+            signals[SIGNAL_ROW["unasked_specimen"]] = unasked[:, direction.SPECIMENS].any(axis=1)
             yield Candidates(labels, terms, signals)
+
+
+def _outside_main_branch(terms: list[Term]) -> Array:
+    """Whether each term [term] lies outside a branch, just below a root, that holds most of them."""
+    ontology = Ontology("", terms)
+    roots = {term.id for term in terms if not term.parents}
+    branches_of: dict[str, set[str]] = {}
+    for term_id in ontology.parents_first():
+        parents = terms[ontology.rows[term_id]].parents
+        branches_of[term_id] = set().union(
+            *({term_id} if parent in roots else branches_of[parent] for parent in parents)
+        )
+    sizes = Counter(chain(*branches_of.values()))
+    main = {branch for branch, size in sizes.items() if size > MAIN_BRANCH_SHARE * len(terms)}
+    return np.array([bool(main) and main.isdisjoint(branches_of[term.id]) for term in terms])
 
 
 def _description(term: Term) -> str:

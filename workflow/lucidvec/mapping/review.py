@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from lucidvec.compute.progress import say
 from lucidvec.errors import UserError
@@ -23,6 +23,8 @@ DOUBTFUL_BELOW = 0.8  # rows with a lower score are shaded
 _ROLES: Roles = {"the phrase": ("phrase", "text", "synonym"), "id": ("id",)}
 _ACCEPTING = {"accept", "accepted", "yes", "y", "true", "ok"}
 _REJECTING = {"reject", "rejected", "no", "n", "false"}
+_Verdict = Literal["synonym", "confirmed", "rejected"]
+_Decision = tuple[tuple[str, str], _Verdict, int]  # on a wording's key with an id, from a line
 _WIDE_COLUMNS = {"phrase": 36, "text": 36, "name": 36, "matched": 30, "explanation": 44, "document": 20}
 
 
@@ -32,6 +34,7 @@ class Review:
 
     accepted: dict[str, list[str]] = field(default_factory=dict)  # the ids that a wording means
     rejected: set[tuple[str, str]] = field(default_factory=set)  # wording and id; with no id, every id
+    confirmed: set[tuple[str, str]] = field(default_factory=set)  # right where they were found, but no synonyms
 
     def rejects(self, text: str, term_id: str) -> bool:
         """Whether a text must not be given this term."""
@@ -39,7 +42,7 @@ class Review:
             return False
         key = wording_key(text)
         is_named = (key, term_id) in self.rejected or (key, "") in self.rejected
-        return is_named and term_id not in self.accepted.get(key, ())
+        return is_named and term_id not in self.accepted.get(key, ()) and (key, term_id) not in self.confirmed
 
 
 def wording_key(text: str) -> str:
@@ -103,14 +106,17 @@ def read_review(paths: Sequence[Path], ontology: Ontology, context: Context) -> 
 
     A table with no column `decision` is a list of synonyms, all accepted. No message quotes a wording.
     """
-    is_accepted: dict[tuple[str, str], bool] = {}
+    verdicts: dict[tuple[str, str], _Verdict] = {}
     for path in paths:
         with open_bytes(path) as stream:
             table = read_table(stream, str(path), Layout(), _ROLES, _refuse(path))
-        is_accepted |= _agreed(table, sorted(_decisions(table, ontology, context)))
-    review = Review(rejected={pair for pair, accepts in is_accepted.items() if not accepts})
-    for key, term_id in (pair for pair, accepts in is_accepted.items() if accepts):
-        review.accepted.setdefault(key, []).append(term_id)
+        verdicts |= _agreed(table, sorted(_decisions(table, ontology, context)))
+    review = Review()
+    for (key, term_id), verdict in verdicts.items():
+        if verdict == "synonym":
+            review.accepted.setdefault(key, []).append(term_id)
+        else:
+            (review.confirmed if verdict == "confirmed" else review.rejected).add((key, term_id))
     return review
 
 
@@ -123,15 +129,14 @@ def _refuse(path: Path) -> Any:
     return guess
 
 
-_Decision = tuple[tuple[str, str], bool, int]  # a wording's key with an id, whether it is accepted, and the line
-
-
 def _decisions(table: Table, ontology: Ontology, context: Context) -> list[_Decision]:
     """All that a table's rows decide."""
     keys = [header_key(name) for name in table.header]
     is_synonym_list = "decision" not in keys and header_key("correct_id") not in keys
     if is_synonym_list and "score" in keys:
         raise UserError(f"{table.name} holds results but no decisions. Add a column `decision`: accept or reject.")
+    # A mention's words may need their sentence: "large" is Macrotia only after "EARS:".
+    acceptance: _Verdict = "confirmed" if "start" in keys else "synonym"
     decisions: list[_Decision] = []
     for (line, cells), (_, (text, shown_id)) in zip(table.rows, table.records(), strict=True):
         row = {key: cell.strip() for key, cell in zip(keys, cells, strict=True)}
@@ -149,9 +154,9 @@ def _decisions(table: Table, ontology: Ontology, context: Context) -> list[_Deci
         key = wording_key(text)
         shown, correct = (_live_id(term_id, ontology, where) for term_id in (shown_id, correct_id))
         if key and correct:
-            decisions.append(((key, correct), True, line))
+            decisions.append(((key, correct), "synonym", line))
         if key and not (correct and shown in ("", correct)):
-            decisions.append(((key, shown), decision in _ACCEPTING and not correct, line))
+            decisions.append(((key, shown), acceptance if decision in _ACCEPTING and not correct else "rejected", line))
     return decisions
 
 
@@ -168,13 +173,14 @@ def _live_id(term_id: str, ontology: Ontology, where: str) -> str:
     return live
 
 
-def _agreed(table: Table, decisions: list[_Decision]) -> dict[tuple[str, str], bool]:
+def _agreed(table: Table, decisions: list[_Decision]) -> dict[tuple[str, str], _Verdict]:
     """The sorted decisions of one table, less those that contradict each other, as they may on a text's mentions."""
-    agreed = {}
+    agreed: dict[tuple[str, str], _Verdict] = {}
     for pair, group in groupby(decisions, key=lambda decision: decision[0]):
-        line_of = {accepts: line for _, accepts, line in group}
-        if len(line_of) == 1:
-            (agreed[pair],) = line_of
+        line_of = {verdict: line for _, verdict, line in group}
+        accepting = line_of.get("synonym") or line_of.get("confirmed")
+        if accepting and "rejected" in line_of:
+            say(f"{table.name}: line {accepting} accepts what line {line_of['rejected']} rejects, so neither is used")
         else:
-            say(f"{table.name}: line {line_of[True]} accepts what line {line_of[False]} rejects, so neither is used")
+            agreed[pair] = "synonym" if "synonym" in line_of else next(iter(line_of))
     return agreed

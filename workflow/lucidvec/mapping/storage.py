@@ -10,8 +10,10 @@ from scipy import sparse
 
 from lucidvec.compute.arrays import Array
 from lucidvec.mapping.index import MapIndex
-from lucidvec.mapping.mapper import Mapper
+from lucidvec.mapping.labels import Labels
+from lucidvec.mapping.mapper import PhraseMapper
 from lucidvec.mapping.retriever import Retriever
+from lucidvec.mapping.search import Search
 from lucidvec.phenotypes.similarity.matcher import Matcher, Phrases
 from lucidvec.phenotypes.similarity.spelling import Spellings
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
@@ -20,12 +22,24 @@ from lucidvec.terminology.ontology import Ontology, Term
 # The only classes that a file may name.
 _PARTS = {
     part.__name__: part
-    for part in (Mapper, MapIndex, Ontology, Term, Retriever, Matcher, Phrases, Spellings, WordVectors)
+    for part in (
+        PhraseMapper,
+        Search,
+        Labels,
+        MapIndex,
+        Ontology,
+        Term,
+        Retriever,
+        Matcher,
+        Phrases,
+        Spellings,
+        WordVectors,
+    )
 }
 _TYPE = " type"  # the space keeps it apart from the words and ids that are keys too
 
 
-def save_mapper(mapper: Mapper, key: str, path: Path) -> None:
+def save_mapper(mapper: PhraseMapper, key: str, path: Path) -> None:
     """Write the mapper's attributes as JSON, in which each array is replaced by its name in the archive."""
     arrays: dict[str, Any] = {}
 
@@ -44,7 +58,7 @@ def save_mapper(mapper: Mapper, key: str, path: Path) -> None:
         np.savez(stream, key=key, description=np.frombuffer(description, np.uint8), allow_pickle=False, **arrays)
 
 
-def load_mapper(path: Path, key: str) -> Mapper | None:
+def load_mapper(path: Path, key: str) -> PhraseMapper | None:
     """The mapper that was saved under this key, or None if the file is absent, damaged or anything else."""
     try:
         with path.open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
@@ -54,7 +68,7 @@ def load_mapper(path: Path, key: str) -> Mapper | None:
             mapper = json.loads(description, object_hook=partial(_restored, arrays=arrays))
     except Exception:  # zipfile, numpy, json and scipy each have errors of their own
         return None
-    return mapper if isinstance(mapper, Mapper) else None
+    return mapper if isinstance(mapper, PhraseMapper) else None
 
 
 def _restored(fields: dict[str, Any], arrays: dict[str, Array]) -> Any:

@@ -10,8 +10,12 @@ _LACKS = (
     r"no|non|not|never|without|cannot|unable|inability|fail(?:s|ed|ure)|absent|absence|lack(?:s|ed|ing)?"
     r"|(?:does|did|do|has|have|had|is|was|ca|could|wo)n['’]?t"
 )
-_LINKS = r"a|an|any|of|to|yet|have|has|had|show|able|been|achieved?|developed|develop|acquired?"
+_LINKS = (
+    r"a|an|any|of|to|yet|have|has|had|show|able|been|achieved?|developed|develop|acquired?"
+    r"|learn(?:ed|t)?|started|elicit|reach(?:ed)?|attain(?:ed)?"
+)
 _IS_LACKING = r"\s+(?:(?:is|was|are|were)\s+)?(?:absent|lacking|(?:not|never)\s+(?:yet\s+)?(?:achieved|acquired))"
+_NOT_PASSED = re.compile(r"\b(\w+) (?:was |has )?(?:not|never) (?:yet |been )?passed\b", re.IGNORECASE)
 # What may follow an ability. Anything else makes it part of a longer name: "no speech delay".
 _ENDS = (
     r"\s*(?:$|[^\w\s/-])|[ \t]*\r?\n|\s+(?:-|(?:and|but|at|in|on|by|when|with|within|despite|even|yet|since|for"
@@ -44,6 +48,7 @@ class Abilities:
         for cue in self._is_lacking.finditer(text):
             if found := self._last.search(text, max(0, cue.start() - 60), cue.start()):
                 places.append(((found.start(1), cue.end()), found[1]))
+        places += [(found.span(), f"passed {found[1]}") for found in _NOT_PASSED.finditer(text)]
         named = [(span, self._findings.get(tuple(ability.lower().split()))) for span, ability in sorted(places)]
         return [(span, finding) for span, finding in named if finding]
 

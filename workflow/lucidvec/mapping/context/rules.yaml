@@ -13,31 +13,36 @@ absent:
     (no|without) (evidence|history|hx|h/o|sign|signs|symptoms|features|complaints|complaint|suggestion) (of|for),
     (no|without) (clinical|radiological|radiographic|personal|past|prior|previous|known) (evidence|history|signs) (of|for),
     no (concern|concerns) (for|about|of|regarding), (fails|failed) to (show|reveal|demonstrate|detect|find|identify),
-    no (problem|problems|issue|issues|trouble) with, no findings (of|to suggest), nothing to suggest,
+    no (problem|problems|issue|issues|trouble) with, no findings (of|to suggest), nothing to suggest, asymptomatic for,
     none of (the patients|the children|them) (had|has|have|showed)
   # Only `fillers` may stand between it and the finding: "does not have any seizures".
   next: >
     not, non, (doesn't|didn't|don't|hasn't|haven't|hadn't|isn't|wasn't|aren't|weren't), (doesnt|didnt|hasnt|isnt),
     absent, negative, neg, -ve, ( - ), ø, not (associated with|accompanied by|consistent with|suggestive of),
     (not|never|doesn't|didn't) (suffer|suffers|suffered|suffering) from, (not|never|doesn't|didn't) (complain|complained) of,
-    (not|never) (been|) diagnosed with, not known to have, (not|doesn't|didn't) (appear|seem) to (have|be), none (had|has|have)
+    (not|never) (been|) diagnosed with, not known to have, (not|doesn't|didn't) (appear|seem) to (have|be), none (had|has|have),
+    (cannot|can't|can not|could not|couldn't|unable to|not able to) (find|detect|appreciate|elicit|palpate|identify|demonstrate),
+    (cannot|can't|can not|could not|couldn't|unable to|not able to) (see|hear|feel) (a|an|any), resolved, resolution of
   # Follows the finding, with only `fillers` between.
   after: >
     absent, negative, neg, -ve, free, denied, excluded, ruled out, lacking, ( - ),
     (not|never|no longer|wasn't|weren't|isn't|aren't) (been|) (present|seen|observed|noted|found|reported|detected),
     (not|never|wasn't|weren't|isn't|aren't) (been|) (appreciated|identified|evident|apparent|elicited|demonstrated|heard),
     not (visualized|visualised|visible|a feature|a problem|a concern|an issue), (not|never) (occur|occurred|develop|developed),
-    (could not|couldn't|cannot) be (detected|found|demonstrated)
+    (could not|couldn't|cannot) be (detected|found|demonstrated|elicited|seen|heard|felt), (now|) (resolved|subsided|gone),
+    (has|have|had) (stopped|ceased|disappeared|cleared|settled), not (recur|recurred|returned|shown)
   # A form's answer: "Tremor: no".
   answer: no, none, nil, n, never, false, denies, -, −, none known
   heading: (pertinent|relevant|) negatives, negative findings, absent, absent (findings|features), excluded, denies, not present
 
 normal:
-  next: normal, normally, nl, nml, intact, in tact, preserved, unremarkable, healthy, good, age-appropriate, unimpaired
+  next: >
+    normal, normally, nl, nml, intact, in tact, preserved, unremarkable, healthy, good, age-appropriate, unimpaired,
+    excellent, adequate, normoactive, full range of, passed (the|a|his|her|their|newborn|neonatal)
   after: >
     normal, nl, nml, wnl, intact, in tact, preserved, unremarkable, unimpaired, unaffected, fine, ok, okay, good, nad,
-    (within|in) (the|) (normal|reference) (limits|range), (appropriate|normal) for age, age-appropriate, normally,
-    not (impaired|affected|abnormal)
+    (within|in) (the|) (normal|reference) (limits|range), (appropriate|normal) for age, age(-| )appropriate, normally,
+    not (impaired|affected|abnormal), excellent, adequate, satisfactory, (screen|screening|test) passed, 5/5, on track, as expected, well
 
 uncertain:
   before: >
@@ -47,7 +52,10 @@ uncertain:
     (cannot|can't|can not|could not|couldn't|unable to|does not|did not|doesn't) (entirely|completely|fully|) (exclude|rule out),
     (rule out|r/o|to exclude), (unclear|uncertain|unsure|unknown|not sure|not clear|not known|not certain) (if|whether), whether,
     (evaluate|evaluated|evaluation|assess|test|testing|workup|work-up|check|look|investigated) for, unlikely to (be|have),
-    (unable to|could not|cannot) (assess|evaluate), unconfirmed,
+    (unable to|could not|cannot) (assess|evaluate), unconfirmed, (unsure|uncertain|not sure|not certain) (about|of),
+    (possible|probable|likely|unlikely|suspect|suspected|suspicion) that, (thought|believed|felt) to (have|be), (vs|versus),
+    (difficult|hard|impossible|not possible|not able) to (exclude|rule out), query of, potential,
+    (cannot|can't|can not) be (sure|certain) (about|of|if|whether), (raise|raises|raised|raising) (the|a) (possibility|question|suspicion) of,
     if, in case of, (risk|risks) (of|for), (screen|screened|screening|monitor|monitored|monitoring|watch|return|surveillance) for,
     (may|might|could|can|will) (develop|cause|lead to), to prevent, (prevention of|prophylaxis for)
   next: "?, ? ?"
@@ -55,7 +63,8 @@ uncertain:
     (cannot|can't|can not|could not|couldn't) be (entirely|completely|fully|definitely|definitively|) (excluded|ruled out|confirmed|assessed),
     (not|wasn't|isn't|hasn't) (yet|) (been|) (entirely|completely|fully|) (excluded|ruled out|confirmed|assessed|evaluated|tested|examined),
     (to|should|must) be (excluded|ruled out|confirmed|considered), (suspected|possible|probable|likely|unlikely|questionable|doubtful),
-    (uncertain|unclear|equivocal|unconfirmed|queried|considered), a possibility, (may|might|could) be present, ?, ( ? )
+    (uncertain|unclear|equivocal|unconfirmed|queried|considered), a possibility, (may|might|could) be present, ?, ? ?, ( ? ),
+    (vs|versus), under investigation, (awaiting|needs) confirmation
   answer: unknown, unsure, not sure, not known, maybe, possibly, probably, n/a, pending
   heading: differential, differential (diagnosis|diagnoses), ddx, rule out, r/o, return precautions
 
@@ -72,7 +81,8 @@ other:
     (a|one|another|any|close|affected|first-degree|second-degree|maternal|paternal) relative,
     (parents|brothers|sisters|siblings|sibs|aunts|uncles|cousins|nieces|nephews|sons|daughters|relatives),
     (grandmother|grandfather|grandparent|grandparents|grandma|grandpa|grandson|granddaughter|mgm|mgf|pgm|pgf),
-    (wife|husband|spouse|partner|friend|roommate|co-twin), family (member|members)
+    (wife|husband|spouse|partner|friend|roommate|co-twin), family (member|members), (his|her|their|my|identical) twin,
+    (step|half)(mother|father|brother|sister), (mommy|mummy|daddy|granny|nan|nana|grandad|granddad|auntie|grandchild)
   kin: maternal, paternal, older, younger, elder, twin, half, affected, two, three, several, first
   before: (family|familial|maternal|paternal|parental|fam) (history|hx|h/o), fh, fhx, fmh
   after: (runs|run|running|) in (the|his|her|their|my) family, on (the|his|her) (mother's|father's|maternal|paternal) side
@@ -100,19 +110,32 @@ terminators: >
 
 # These look like cues and are none.
 pseudo: >
-  not (only|just|merely|necessarily), (no|without) (doubt|question), gram (negative|-ve), gram-negative, whether or not,
+  not (only|just|merely|necessarily), (no|without) (doubt|question), whether or not,
   (no|without) (significant|further|interval|) (increase|decrease|change|changes|improvement|worsening|progression|reduction|relief),
   (no|without) (response|effect|cause|explanation|treatment|cure|control|resolution|benefit), with (or|and) without,
-  not (improved|improving|worse|controlled|resolved), (low|high|near)-normal, (below|above|than) normal
+  not (yet|fully|completely|) (improved|improving|worse|controlled|resolved|subsided|gone),
+  (partly|partially|nearly|almost|never) resolved, not without,
+  no one, not limited to, (no|without) (medication|medications|surgery|therapy|operation) for,
+  as well, (hasn't|haven't) (yet|) (resolved|gone), not otherwise specified
+
+# So are these, and they are part of a finding.
+inert: gram (negative|-ve), gram-negative, (low|high|near)-normal, (below|above|than|outside) (the|) normal (range|limits|)
+
+# These say that the patient lacks an ability, and deny nothing: "not able to climb stairs".
+inability: cannot, can't, can not, cant, could not, couldn't, (unable|not able|not yet able|never able|no longer able|never been able) to
+
+# What stands before one of these is a test or a place, and no finding: "MRI shows no cysts".
+reporting: (show|shows|showed|shown|showing), (reveal|reveals|revealed), (demonstrate|demonstrates|demonstrated), confirms
 
 # These may stand between a cue and its finding.
 fillers: >
   a, an, the, any, his, her, their, my, our, its, of, be, been, being, is, are, was, were, has, have, had, having, do, does, did,
   appear, appears, appeared, appearing, seem, seems, seemed, looks, remains, remained, remain, to be, also, all, both, still,
-  show, shows, showed, shown, reveal, demonstrate, exhibit, display, develop, experience, experienced, report, endorse,
-  appreciate, see, find, observe, notice, detect, identify, suggest, known, noted, found, seen, reported, observed, present,
+  show, shows, showed, shown, showing, reveal, reveals, revealed, demonstrate, demonstrates, demonstrated, confirms,
+  exhibit, display, develop, experience, experienced, report, endorse,
+  appreciate, see, find, observe, notice, detect, identify, suggest, known, born, noted, found, seen, reported, observed, present,
   grossly, entirely, completely, otherwise, essentially, clinically, currently, definitely, clearly, strongly, subsequently,
-  obvious, obviously, overt, apparent, significant, evidence of, history of, (sign|signs) of, ever, bilaterally, throughout, today
+  obvious, obviously, overt, apparent, appreciable, visible, significant, evidence of, history of, h/o, hx of, (sign|signs) of, ever, bilaterally, throughout, today
 
 # Words that deny a finding by themselves, each with the finding.
 denials:
@@ -123,6 +146,14 @@ denials:
   acyanotic: cyanosis
   nondysmorphic: abnormal facial shape
   normocephalic: abnormal skull morphology
+  normocephaly: abnormal skull morphology
+  nonfebrile: fever
+  nonicteric: jaundice
+  eupneic: dyspnea
+  normothermic: fever
+  normokalemic: abnormal blood potassium concentration
+  normonatremic: abnormal blood sodium concentration
+  normocalcemic: abnormal circulating calcium concentration
   normotensive: hypertension
   normotonic: abnormal muscle tone
   normoreflexic: abnormal reflex
@@ -137,27 +168,46 @@ denials:
 abilities:
   poor head control: (head|neck) control, hold (up|) (his|her|their|the|) head (up|)
   anhidrosis: sweat, sweats at all, sweating, perspire, perspiration
-  alacrima: (produce|make|shed|) tears, tear production, lacrimation
-  absent speech: speech, (spoken|expressive|verbal|) language, (spoken|single|meaningful|use|say|) words, speak, speaking, talk, talking, verbal
-  inability to walk: walk, walking, ambulate, ambulatory, ambulant, (independent|) ambulation, independent walking
-  delayed ability to sit: sit, sit up, sitting, independent sitting
+  alacrima: (produce|make|shed|cry|) tears, tear production, lacrimation
+  absent speech: speech, (spoken|expressive|verbal|) language, (spoken|single|meaningful|use|say|) words, speak, speaks, talks, spoke, spoken, speaking, talk, talked, talking, verbal
+  inability to walk: walk, walks, walked, walking, ambulate, ambulatory, ambulant, (independent|) ambulation, independent walking
+  delayed ability to sit: sit, sit up, sat, sitting, independent sitting
   delayed ability to stand: stand, standing
-  delayed ability to crawl: crawl, crawling
+  delayed ability to crawl: crawl, crawled, crawling
   delayed ability to roll over: roll over, rolling (over|)
-  reduced social smiling: (social|) (smile|smiling), smile socially
+  reduced social smiling: (social|) (smile|smiles|smiled|smiling), smile socially
   reduced eye contact: (make|making|maintain|) eye contact
   delayed passage of meconium: (pass|passed|passing|passage of) meconium, meconium passage
-  poor suck: suck, sucking
+  poor suck: suck, sucks, sucking, (suck|sucking) reflex
   poor appetite: appetite
   failure to thrive: weight gain, (gain|gaining|putting on|put on) weight, thrive, thriving
+  growth delay: grow, growing
   amenorrhea: (menstrual|) periods, menses, menstruation, menstruate, menstruating
   primary amenorrhea: menarche
   delayed puberty: puberty, pubertal development
   anuria: urine output, (pass|passing|passed) urine
   anosmia: sense of smell, smell
   ageusia: sense of taste
-  hearing impairment: hear, hearing
-  blindness: vision, sight, light perception
+  hearing impairment: hear, hearing, (respond|responding|response|react|reaction|startle) to (sound|sounds|noise|noises)
+  blindness: vision, sight, eyesight, light perception
+  pain insensitivity: (feel|feeling|sense) pain, pain sensation, (response|reaction) to pain
+  urinary incontinence: bladder control, control (his|her|their|the|) bladder
+  bowel incontinence: bowel control, control (his|her|their|the|) bowels
+  cryptorchidism: testicular descent, descent of the testes
+  limited pointing: point, pointing
+  delayed speech and language development: babble, babbled, babbling
+  delayed thelarche: breast development, thelarche
+  fatigue: energy
+  aphonia: voice
+  apnea: breathe, breathing
+  nyctalopia: night vision
+  color vision defect: (color|colour) vision
+  xerostomia: saliva
+  impaired mastication: chew, chewing
+  constipation: bowel (movement|movements), (open|opening|opened) (his|her|their|) bowels
+  absent achilles reflex: (ankle|achilles) (jerk|jerks|reflex|reflexes)
+  absent patellar reflexes: (knee|patellar) (jerk|jerks|reflex|reflexes)
+  feeding difficulties: feed, feeding
   areflexia: (deep tendon|tendon|) reflexes, dtrs
   dysphagia: swallow
   insomnia: sleep

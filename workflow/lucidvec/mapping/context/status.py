@@ -12,6 +12,7 @@ MAX_GAP = 5  # words of no finding between a cue and a finding, or in one item o
 MAX_BARE_ITEM = 2  # words in an item of a list that no "or" closes
 CONJUNCTIONS = {"and", "or", "nor", "/", "&"}
 ANSWER_MARKS = {":", "=", "-", "–", "—", "?", "(", "[", ","}
+LACKING = {"absent", "absence of", "lack of", "lacks", "lacked", "lacking"}  # cues that findings' names often hold
 _ALTERNATIVES = {"or", "nor"}
 _PLURAL_VERBS = {"are", "were", "have", "all", "both"}
 _PREPOSITIONS = {"on", "at", "in", "by", "since", "for", "of", "to", "as", "per", "until", "during", "after", "from"}
@@ -58,6 +59,8 @@ def _from_before(before: Sequence[Unit], rest: Sequence[Unit]) -> Verdict | None
                 is_reached = is_adjacent or (opens_list and is_closed and _reaches(between, rest, always_lists=False))
                 is_trailing = unit.text == "?" and at > 0 and before[at - 1].end == unit.start
                 return verdict if is_reached and not is_trailing else None
+            if unit.text in LACKING and _names_a_lack(between):
+                return None
             is_reached = is_adjacent or _reaches(between, rest, always_lists=bool(_verdict(unit, "list")))
             return verdict if is_reached else None
         if unit.text in (")", "("):
@@ -70,6 +73,12 @@ def _from_before(before: Sequence[Unit], rest: Sequence[Unit]) -> Verdict | None
         if gap > MAX_GAP or "pseudo" in unit.roles:
             return None
     return None
+
+
+def _names_a_lack(between: Sequence[Unit]) -> bool:
+    """Whether a cue is spent on words that are no finding, as in "lack of coordination and seizures"."""
+    end = next((at for at, unit in enumerate(between) if unit.text in (",", "and", "(")), None)
+    return end is not None and not any(unit.roles is FINDING for unit in between[:end])
 
 
 def _reaches(between: Sequence[Unit], rest: Sequence[Unit], always_lists: bool) -> bool:
@@ -137,7 +146,7 @@ def _from_after(before: Sequence[Unit], after: Sequence[Unit]) -> Verdict | None
 
 def _ends_statement(cue: Unit, following: Sequence[Unit]) -> bool:
     """Whether a cue looks back, as in "tremor absent on exam", and not forward, as in "tremor, absent reflexes"."""
-    if not following or " " in cue.text or cue.text == "?":
+    if not following or " " in cue.text or cue.text in ("?", "vs", "versus"):
         return True
     following_unit = following[0]
     if following_unit.text == "-":

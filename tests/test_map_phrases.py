@@ -1,0 +1,136 @@
+"""What `map` makes of the ways in which clinicians write."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import findings
+from lucidvec.mapping.cache import _build
+from lucidvec.mapping.table import THRESHOLD
+
+# For each kind: the status and subject, and each term's phrases.
+KINDS = {
+    "normal findings": ("absent", "patient", {
+        "Hearing abnormality": ["normal hearing", "hearing was normal", "Hearing: WNL", "hearing is grossly intact"],
+        "Abnormal renal physiology": ["normal renal function", "renal function within normal limits"],
+        "Gait disturbance": ["gait unremarkable"],
+        "Abnormality of the kidney": ["kidneys appear normal"],
+    }),
+    "lacks": ("present", "patient", {
+        "Poor head control": ["no head control", "can't hold his head up", "head control not achieved"],
+        "Anhidrosis": ["no sweating", "he doesn't sweat", "absence of sweating"],
+        "Delayed passage of meconium": ["she did not pass meconium", "meconium was not passed in 48 hours"],
+        "Reduced social smiling": ["does not have a social smile", "has not smiled yet"],
+        "Alacrima": ["no tears"],
+        "Absent speech": ["no speech", "never learned to talk"],
+        "Patellar aplasia": ["no kneecaps"],
+        "Absent thumb": ["absent thumb", "thumbs are absent", "born without thumbs"],
+        "Cryptorchidism": ["testes not descended"],
+    }),
+    "cues inside labels": ("present", "patient", {
+        "Migraine without aura": ["migraine without aura", "has migraine without aura"],
+        "Normal pressure hydrocephalus": ["normal pressure hydrocephalus"],
+        "Absence seizure": ["absence seizures"],
+        "Nonproductive cough": ["non-productive cough"],
+        "Nausea and vomiting": ["nausea and vomiting"],
+    }),
+    "uncertainty": ("uncertain", "patient", {
+        "Scoliosis": ["scoliosis cannot be excluded", "cannot rule out scoliosis", "?scoliosis", "query scoliosis"],
+        "Ataxia": ["it is possible that he has ataxia", "ataxia (suspected)", "raises the possibility of ataxia"],
+    }),
+    "false cues": ("present", "patient", {
+        "Headache": ["no increase in headache", "no change in his headache", "no complaints other than headache"],
+        "Ataxia": ["not only ataxia", "not just ataxia", "ataxia has not resolved", "ataxia, no tremor"],
+        "Cough": ["no fever but has cough", "afebrile but coughing", "cough without fever"],
+        "Vomiting": ["mother reports vomiting", "per dad, vomiting"],
+    }),
+    "denials": ("absent", "patient", {
+        "Tremor": ["Tremor: neg", "tremor is absent", "tremor - no", "lack of tremor", "tremor has resolved"],
+        "Seizure": ["seizure free", "absence of seizures", "never had a fit", "no h/o seizures", "no HP:0001250"],
+        "Hydrocephalus": ["MRI shows no hydrocephalus", "echo did not reveal hydrocephalus"],
+        "Fever": ["afebrile", "apyrexial", "non-febrile", "Patient denies any history of fever"],
+        "Hearing impairment": ["no hearing loss"],
+        "Hyperhidrosis": ["no excessive sweating"],
+        "Ataxia": ["he is not ataxic"],
+    }),
+    "relatives": ("present", "other", {
+        "Cataract": ["father had cataracts", "cataracts in a cousin", "FHx: cataract", "her stepbrother's cataracts"],
+    }),
+    "relatives without it": ("absent", "other", {"Seizure": ["no family history of seizures"]}),
+    "other words": ("present", "patient", {
+        "Dyspnea": ["breathlessness", "short of breath"],
+        "Seizure": ["siezures", "seizures of unknown cause", "seizures since birth"],
+        "Scoliosis": ["mild left-sided scoliosis", "scoliotic", "* scoliosis", "2) scoliosis!"],
+        "Vomiting": ["vomited"],
+    }),
+    "directions": ("present", "patient", {
+        "Hyperkalemia": ["raised potassium", "potassium is high", "potassium above the normal range"],
+        "Hypokalemia": ["low potassium", "K+ low"],
+        "Hyponatremia": ["reduced sodium level"],
+        "Increased urinary potassium": ["high urine potassium"],
+        "Hypotension": ["low BP"],
+    }),
+    "ids": ("present", "patient", {"Seizure": ["HP:0001250", "hp_0002279", "HP:1250", "Seizure (HP:0001250)"]}),
+}  # fmt: skip
+NO_MATCH = {
+    "fillers": ["unknown", "null", "they were negative", "odd", "ALL", "N/A", "see notes", "?", "", "no abnormalities"],
+    "non-findings": ["potassium", "purpose", "follow up in 6 months", "HP:9999999"],
+    "lists": [
+        "seizures, hypotonia and microcephaly", "hypotonia/seizures", "seizures hypotonia microcephaly",
+        "obesity and diabetes", "headache + vomiting", "no fever, cough or rash", "tremor vs ataxia",
+    ],
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def mapper(tmp_path_factory):
+    ontology = tmp_path_factory.mktemp("findings") / "hp.obo"
+    ontology.write_text(findings.obo())
+    return _build(ontology, vectors=None, threads=1)
+
+
+def answers(mapper, phrases):
+    """Each phrase's term, status and subject, or None if it has no match."""
+    results = mapper.map(phrases, top=3, branch=None, threads=1)
+    firsts = {phrase: mapped.matches[0] for phrase, mapped in results.items() if mapped.reaches(THRESHOLD)}
+    return dict.fromkeys(phrases) | {phrase: (one.name, one.status, one.subject) for phrase, one in firsts.items()}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_phrase_gets_its_term_status_and_subject(mapper, kind):
+    status, subject, phrases_of = KINDS[kind]
+    expected = {phrase: (name, status, subject) for name, phrases in phrases_of.items() for phrase in phrases}
+    assert answers(mapper, list(expected)) == expected
+
+
+@pytest.mark.parametrize("kind", NO_MATCH)
+def test_what_is_not_one_finding_has_no_match(mapper, kind):
+    assert answers(mapper, NO_MATCH[kind]) == dict.fromkeys(NO_MATCH[kind])
+
+
+def test_a_list_names_each_of_its_findings(mapper):
+    (mapped,) = mapper.map(["seizures, hypotonia and microcephaly"], top=5, branch=None, threads=1).values()
+    assert {match.name for match in mapped.matches} == {"Seizure", "Hypotonia", "Microcephaly"}
+
+
+@pytest.mark.parametrize(
+    ("phrase", "opposite"),
+    [
+        ("low circulating zinc concentration", "Elevated circulating zinc concentration"),
+        ("suppressed urinary potassium", "Increased urinary potassium"),
+        ("iron excess anemia", "Iron deficiency anemia"),
+        ("long thumb", "Short thumb"),
+    ],
+)
+def test_a_missing_term_is_not_replaced_by_its_opposite(mapper, phrase, opposite):
+    (mapped,) = mapper.map([phrase], top=100, branch=None, threads=1).values()
+    assert [match.confidence for match in mapped.matches if match.name == opposite] == [pytest.approx(0, abs=1e-6)]
+
+
+WORDS = ["no", "not", "cannot", "fever", "thumb", "normal", "absent", "mother", "and", "shows", "a", "İ", *",:+?(\n0"]
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join))
+def test_any_phrase_gets_falling_scores_that_sum_to_at_most_one(mapper, phrase):
+    scores = [match.confidence for match in mapper.map([phrase], top=5, branch=None, threads=1)[phrase].matches]
+    assert scores == sorted(scores, reverse=True) and sum(scores) <= 1 + 1e-6
