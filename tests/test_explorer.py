@@ -1,122 +1,422 @@
-"""The report and its explorer, opened from disk in headless Chromium."""
+"""The explorer, opened from disk in headless Chromium."""
 
+import re
 import shutil
+from itertools import chain
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import lucidvec
 import tiny
+from browser import PHONE, browser, page, scrolls_sideways, serious_violations  # noqa: F401
 from conftest import rows_of
-from workflows import launch
+from explored import DIMS, HOSTILE, RARE, write_page, write_work
+from lucidvec.categories.given_names import fit_id
+from lucidvec.compute.arrays import unit_rows
+from lucidvec.report.explorer import encoders, models
+from lucidvec.report.settings import ReportSection
+from lucidvec.sparse.methods import METHODS
+from workflows import copy_of, dotted, jobs_in, pending, snakemake
 
-HOSTILE = ["</script>", "__proto__", "=1+1", "<img/src=x>"]
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-pytestmark = pytest.mark.skipif(not BROWSER, reason="there is no Chromium on PATH")
-expect.set_options(timeout=30_000)
+TABS = ["Search", "Word", "Dimensions", "Compare", "Heat map", "Phenotypes", "Names"]
+ROUNDED = re.compile(r"-?\d+(\.\d+|%)")
+
+
+class Explorer:
+    """A reader at the page."""
+
+    def __init__(self, tab, address):
+        self.page = tab
+        self.address = address
+        self.results = tab.locator("#explorer-results")
+
+    def open(self, view, **parameters):
+        self.page.goto(f"{self.address}#{view}?{urlencode(parameters)}")
+        return self.answer()
+
+    def answer(self):
+        """The results' text, once they are there."""
+        self.page.wait_for_selector("#explorer-results[aria-busy=false]", state="attached")
+        return self.results.inner_text()
+
+    def tab(self, title):
+        self.page.get_by_role("navigation", name="Views").get_by_role("link", name=title).click()
+        return self.answer()
+
+    def follow(self, text):
+        self.results.get_by_role("link", name=text).first.click()
+        return self.answer()
+
+    def field(self, name):
+        return self.page.locator(f"#explorer [name={name}]")
+
+    def type(self, name, text):
+        self.field(name).fill(text)
+        return self.answer()
+
+    def rows(self):
+        """The cells of the tables' rows, without suggested names."""
+        cells = "row => [...row.cells].map(cell => (cell.querySelector('.words') ?? cell).innerText)"
+        return self.results.locator("tbody tr").evaluate_all(f"rows => rows.map({cells})")
+
+    def chips(self):
+        return self.results.locator(".chips li").all_inner_texts()
+
+    def download(self, title="Download TSV"):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=title).click()
+        return download.value.path()
+
+    def downloaded_rows(self):
+        return rows_of(self.download().read_text())
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory, topical):
-    folder = tiny.write(
-        tmp_path_factory.mktemp("explorer"),
-        dense={"models": {"own": "own.txt"}},
-        sparse={"dims": 12, "refits": 1, "methods": {"lucid": None}},
-        classification=False,
-        phenotypes=tiny.CONFIG["phenotypes"] | {"bases": ["own"], "blend_bases": []},
-        report={
-            "title": "</title><script>alert(1)</script>",
-            "words": HOSTILE,
-            "heat_map": [HOSTILE, ["$x^$", "lung"]],
-        },
-    )
-    hostile = 2 * topical.matrix[:24].mean(axis=0) + topical.matrix[[0, 30, 60, 90]]
-    lucidvec.save(lucidvec.Embedding(HOSTILE + topical.words, np.vstack([hostile, topical.matrix])), folder / "own.txt")
-    launch(folder, "run")
-    return folder / "results"
+def work(tmp_path_factory):
+    return tmp_path_factory.mktemp("explorer")
+
+
+@pytest.fixture(scope="module")
+def manifest(work, topical):
+    return write_work(work, topical)
+
+
+@pytest.fixture(scope="module")
+def address(work, manifest):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(models, "BLOCK_WORDS", 64)
+        return write_page(manifest, ReportSection(), work)
 
 
 @pytest.fixture
-def page(results):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER)
-        page, problems = browser.new_page(), []
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog.message))
-        page.on("request", lambda r: r.url.startswith((results.as_uri(), "data:", "blob:")) or problems.append(r.url))
-        page.goto((results / "report/index.html").as_uri())
-        yield page
-        browser.close()
-        assert problems == []
+def explorer(page, address):  # noqa: F811
+    return Explorer(page, address)
 
 
-def visit(page, tab, **fields):
-    page.get_by_role("navigation").get_by_role("link", name=tab).click()
-    for name, value in fields.items():
-        page.locator(f"[name={name}]").fill(value)
+def printed_rows(printed):
+    """The cells of a command's lines that start with a dimension's number."""
+    return [re.split(r"  +", line.strip()) for line in printed.splitlines() if re.match(r" +\d+  ", line)]
 
 
-def downloaded(page):
-    expect(page.locator("#results")).to_have_attribute("aria-busy", "false")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download TSV").click()
-    return rows_of(download.value.path().read_text())
+def assert_same(shown, printed):
+    """The same rows of cells, where a value or a percentage may be one off in its last digit."""
+    assert printed and list(map(len, shown)) == list(map(len, printed))
+    for cell, expected in zip(chain(*shown), chain(*printed), strict=True):
+        if ROUNDED.fullmatch(expected):
+            assert ROUNDED.fullmatch(cell) and abs(digits(cell) - digits(expected)) <= 1, (shown, printed)
+        else:
+            assert cell.removesuffix(" bottom") == expected, (shown, printed)
 
 
-def test_the_report_shows_words_as_text(page, results):
-    expect(page.get_by_role("heading", level=1)).to_have_text("</title><script>alert(1)</script>")
-    expect(page.get_by_role("columnheader", name="</script>")).to_be_visible()
-    assert {path.suffix for path in results.glob("report/figures/heat_map.*")} == {".svg", ".pdf"}
+def digits(number):
+    return int(re.sub("[.%]", "", number))
 
 
-@pytest.mark.parametrize("word", HOSTILE[:3])
-def test_a_search_agrees_with_the_library(page, results, word):
-    visit(page, "Word", q=word)
-    rows, model = downloaded(page), lucidvec.load(results / "embeddings/own/seed-1")
-    found = [
-        (row["item"], float(row["value"])) for row in rows if (row["embedding"], row["kind"]) == ("own", "neighbour")
-    ]
-    assert found == [
-        ("'" * other.startswith("=") + other, pytest.approx(cosine, abs=1e-3))
-        for other, cosine in model.most_similar(word)
-    ]
-    page.reload()
-    expect(page.locator("[name=q]")).to_have_value(word)
+@pytest.mark.parametrize("model", ["lucid", "spowv", "spine", "dense"])
+def test_word_why_and_dimension_give_the_numbers_of_the_command_line(explorer, work, cli, model):
+    def ask(*question):
+        return cli(*question, "--vectors", work / model)
+
+    for text in ["Asthma", RARE[0], "renal cyst", "the heart valve", "valproic tablet", "IL-6"]:
+        shown = explorer.open("word", q=text, model=model)
+        printed = ask("word", text)
+        assert_same(explorer.rows(), printed_rows(printed))
+        nearest = printed.splitlines()[-1].partition(": ")[2].split(", ")
+        assert_same([chip.split() for chip in explorer.chips()], [neighbour.split() for neighbour in nearest])
+        assert re.findall("read as “(.*?)”: (.*)", shown) == re.findall("read as '(.*?)': (.*)", printed)
+
+    for first, second in [("aspirin", "heparin"), ("aspirin", RARE[1]), ("renal cyst", "kidney"), ("aspirin", "thumb")]:
+        shown = explorer.open("compare", a=first, b=second, model=model)
+        printed = ask("why", first, second)
+        assert_same(explorer.rows(), printed_rows(printed))
+        assert_same([re.findall(r"cosine of (\S+)\.", shown)], [printed.splitlines()[0].split()[-1:]])
+        for fact in ("barely related", r"(\d+) more that they share", r"opposed take (\S+)"):
+            assert re.findall(fact, shown) == re.findall(fact, printed)
+
+    dimension, value = lucidvec.load(work / model).dimensions("asthma")[0]
+    shown = explorer.open("dimension", d=dimension, end="top" if value > 0 else "bottom", model=model)
+    ends = ask("dimension", dimension).split(f"dimension {dimension}: ")
+    heading, *lines = ends[1 if value > 0 else -1].splitlines()
+    assert heading in shown
+    assert_same(explorer.rows(), [line.split()[::-1] for line in lines])
 
 
-def test_an_unknown_word_gets_suggestions(page):
-    visit(page, "Word", q="constructor")
-    expect(page.get_by_role("status")).to_contain_text("is not among")
-    page.locator("[name=q]").fill("asthmaa")
-    page.get_by_role("status").get_by_role("link", name="asthma").press("Enter")
-    expect(page.locator(".card")).to_have_count(2)
+def test_every_method_encodes_a_phrase_as_in_the_library(explorer, work):
+    rng = np.random.default_rng(0)
+    phrases = [" ".join(rng.choice(tiny.TOPICS[topic] + tiny.COMMON, 3)) for topic in 2 * list(tiny.TOPICS)]
+    for method in METHODS:
+        expected = unit_rows(lucidvec.load(work / method).encode(phrases))
+        explorer.open("heatmap", sort=", ".join(phrases), model=method)
+        codes = np.zeros_like(expected)
+        for row in explorer.downloaded_rows():
+            codes[:, int(row["dimension"])] = [float(row[phrase]) for phrase in phrases]
+        np.testing.assert_allclose(codes, expected, atol=5e-4, err_msg=method)
 
 
-def test_dimensions_are_searched_and_opened(page, results):
-    visit(page, "Dimensions", q="kidney")
-    best = downloaded(page)[0]
-    page.locator("#results td a").first.click()
-    expect(page.locator(".card").first).to_contain_text("kidney")
-    expect(page.locator(".card").nth(1)).to_contain_text("another seed")
-    words = lucidvec.load(results / "embeddings/lucid-own/seed-1").dimension_words(int(best["dimension"]), 999)
-    assert [float(row["value"]) for row in downloaded(page)] == pytest.approx([value for _, value in words], abs=1e-3)
+def test_the_explorers_lasso_has_the_librarys_step():
+    from lucidvec.sparse.methods.spowv.lasso import RHO
+
+    assert encoders.ADMM_RHO == RHO
 
 
-def test_the_shares_of_a_comparison_sum_to_the_cosine(page, results):
-    visit(page, "Compare", a="=1+1", b="valve")
-    shares = [float(row["share"]) for row in downloaded(page) if row["embedding"] == "lucid-own"]
-    assert sum(shares) == pytest.approx(
-        lucidvec.load(results / "embeddings/lucid-own/seed-1").similarity("=1+1", "valve"), abs=1e-3
-    )
+def test_an_unrelated_pair_gets_no_reasons_and_a_related_one_all_of_them(explorer):
+    shown = explorer.open("compare", a="aspirin", b="thumb")
+    assert all(text in shown for text in ("barely related", "aspirin alone", "thumb alone"))
+    assert "%" not in shown and "-0.000" not in shown
+    explorer.open("compare", a="aspirin", b="heparin", model="dense")
+    explorer.page.get_by_role("button", name="Show more").click()
+    assert explorer.rows()[-1][2] == "100%" and len(explorer.rows()) > 5
 
 
-def test_the_heat_map_and_phenotypes(page):
-    visit(page, "Heat map", sort="Cardiac valve", also="lung, qqzz")
-    values = [float(row["Cardiac valve"]) for row in downloaded(page) if row["embedding"] == "own"]
-    assert values == sorted(values, reverse=True)
-    expect(page.locator("canvas")).to_have_count(4)
-    visit(page, "Phenotypes", q="valve small")
-    expect(page.locator(".card").first).to_contain_text("Valve")
-    assert downloaded(page)[0]["words"].split().count("valve") == 1
+def test_the_search_forgives_and_says_so(explorer):
+    meanings = {
+        "insluin": "insulin",
+        "Seizures": "seizure",
+        "clopidogr": "clopidogrel",
+        "heart failre": "heart failure",
+    }
+    for typed, meant in meanings.items():
+        assert f"so this shows “{meant}”" in explorer.open("search", q=typed)
+        respelt = explorer.rows()
+        assert "so this shows" not in explorer.open("search", q=meant)
+        assert explorer.rows() == respelt != []
+
+
+def test_the_search_finds_words_dimensions_and_phenotypes_together(explorer):
+    shown = explorer.open("search", q="seizures")
+    assert "Nearest words" in shown and "Seizure HP:0001250" in shown
+    assert "il6" in explorer.open("search", q="IL-6") and "il6" in explorer.chips()
+    assert "Dimensions of that name" in explorer.open("search", q="kidneys")
+    assert explorer.open("search", q="HP_0001250").startswith("Phenotypes")
+    explorer.open("search", q="3")
+    assert [row[0] for row in explorer.rows()] == ["3"]
+
+
+def test_nothing_is_answered_from_scraps_or_from_a_distant_spelling(explorer):
+    for text in ("Tourette's", "constructor", "12345", "???", "morfine"):
+        assert "is not in the vocabulary of" in explorer.open("word", q=text)
+        assert explorer.rows() == []
+    assert "“morphine” is active" in explorer.follow("morphine")
+
+
+def test_a_phenotype_opens_by_name_synonym_or_id(explorer):
+    wordings = {
+        "Microcephaly": ["small head"],
+        "Seizure": ["seizures", "siezure", "HP_0001250", "hp:0002279", "http://purl.obolibrary.org/obo/HP_0001250"],
+        "Hypertension": ["high blood pressure"],
+        "Febrile seizure": ["seizure, febrile"],
+        "Hyponatremia": ["hyponatraemia"],
+        "Rash": ["rashes"],
+    }
+    for name, texts in wordings.items():
+        for text in texts:
+            explorer.open("phenotype", q=text)
+            assert explorer.results.locator(".card h2").first.inner_text().startswith(f"{name} HP:"), text
+
+
+def test_a_phenotype_that_is_not_surely_meant_is_only_offered(explorer):
+    offers = {
+        "big liver": "Hepatomegaly",
+        "forehead": "Small forehead",
+        "hypernatremia": "Hyponatremia",
+        "sjogren": "Sjögren's <img src=x> cough",
+        "my child has tremors": "Tremor",
+        "hypertensive": "Hypertension",
+    }
+    for typed, name in offers.items():
+        assert "None is surely the one" in explorer.open("phenotype", q=typed)
+        assert explorer.rows()[0][0].splitlines()[0] == name
+    assert explorer.open("phenotype", q="HP:0001251").startswith("0 terms")
+
+
+def test_a_phenotype_has_its_parents_and_neighbours_with_reasons(explorer):
+    explorer.open("phenotype", q="Febrile seizure")
+    assert explorer.chips() == ["Seizure"]
+    reasons = dict(explorer.rows())
+    share, top_word = re.match(r"(\d+)%\s+(\w+)", reasons["Tremor"]).groups()
+    assert int(share) > 20 and top_word in tiny.TOPICS["brain"]
+    explorer.follow("Seizure")
+    assert explorer.chips() == ["All", "Febrile seizure"]
+    assert "“Seizure” is active" in explorer.tab("Word")
+
+
+def test_a_heat_map_names_what_a_group_shares_and_the_words_that_it_drops(explorer):
+    shown = explorer.open("heatmap", sort="aspirin, heparin, valproic tablet, Tourette's", also="asthma")
+    assert "the vocabulary lacks valproic" in shown and "“Tourette's” is not in the vocabulary" in shown
+    title, (label, *values), *_ = explorer.rows()
+    assert title[0].startswith("Shared by the group") and "suggested: Words of the drug" in label
+    assert min(map(float, values[:3])) > 0.1 and values[3] == "·"
+    assert "Nothing is shared by the group" in explorer.open("heatmap", sort="aspirin, thumb, asthma")
+
+
+def test_dimensions_are_found_by_concept_and_sorted(explorer):
+    explorer.open("dimensions", q="nephrons")
+    assert set(explorer.rows()[0][2].split(", ")) <= set(tiny.TOPICS["kidney"])
+    explorer.open("dimensions", sort="stability")
+    best = explorer.downloaded_rows()[0]
+    assert (int(best["dimension"]), best["stability"]) == (DIMS - 1, "1")
+    assert f"run from 0 to {DIMS - 1}" in explorer.open("dimension", d=DIMS)
+
+
+def test_names_are_kept_and_exported_for_the_command_line_and_the_next_report(explorer, work, manifest, cli, tmp_path):
+    name = '=Air "ways" <b>, ü'
+    explorer.open("word", q="asthma")
+    number = explorer.rows()[0][0]
+    explorer.follow(re.compile(f"^{number}$"))
+    explorer.type("name", name)
+    explorer.page.reload()
+    assert name in explorer.tab("Word") and name in explorer.open("dimensions", q="air ways")
+    assert name not in explorer.open("word", q="asthma", model="spine")
+    explorer.tab("Names")
+    assert serious_violations(explorer.page) == {}
+    exported = shutil.copy(explorer.download("Export names"), tmp_path / "names.tsv")
+    assert f"\t\"'{name[:5]}" in exported.read_text()
+    assert f"  {name}: " in cli("word", "asthma", "--vectors", work / "lucid", "--names", exported)
+    explorer.page.get_by_role("button", name="Remove").click()
+    assert explorer.answer().startswith("None yet")
+
+    settings = ReportSection(names=str(exported))
+    (tmp_path / "data").symlink_to(work / "data")
+    explorer.address = write_page(manifest, settings, tmp_path)
+    assert name in explorer.open("word", q="asthma")
+
+    (tmp_path / "refit").mkdir()
+    refit = [manifest.embeddings[0].model_copy(update={"path": str(work / "spine")}), manifest.embeddings[-1]]
+    explorer.address = write_page(manifest.model_copy(update={"embeddings": refit}), settings, tmp_path / "refit")
+    assert name not in explorer.open("dimensions")
+    assert re.search(f"(?s)Given in other fits.*{re.escape(name)}", explorer.tab("Names"))
+
+
+def test_every_view_opens_on_an_example_with_no_hole(explorer):
+    for view in ("word", "compare", "heatmap", "phenotype", "dimensions", "dimension"):
+        explorer.open(view)
+        assert explorer.rows() and not explorer.results.locator(".warning").count(), view
+    explorer.open("word", all=1)
+    expect(explorer.results.locator("table")).to_have_count(len(METHODS) + 1)
+
+
+def test_the_model_and_the_query_survive_the_tabs_and_a_reload(explorer):
+    explorer.open("search")
+    explorer.field("model").select_option("spine")
+    explorer.type("q", "seizure")
+    explorer.page.get_by_role("link", name="Report").click()
+    for title in ("Phenotypes", "Heat map", "Compare", "Dimensions", "Word"):
+        explorer.tab(title)
+        expect(explorer.page.locator("#explorer input").first).to_have_value("seizure")
+    shown = explorer.answer()
+    explorer.page.reload()
+    assert explorer.answer() == shown and shown.startswith("spine")
+
+
+def test_back_restores_a_long_list_and_the_place_in_it(explorer):
+    explorer.open("dimension", d=0, model="dense")
+    explorer.page.get_by_role("button", name="Show more").click()
+    link = explorer.results.locator("tbody a").nth(35)
+    link.focus()
+    top = explorer.page.evaluate("scrollY")
+    link.press("Enter")
+    assert "is active on" in explorer.answer() and explorer.page.evaluate("scrollY") == 0
+    explorer.page.go_back()
+    expect(link).to_be_focused()
+    assert explorer.page.evaluate("scrollY") == top > 0
+
+
+def test_down_scrolls_and_typing_replaces_an_example(explorer):
+    explorer.page.set_viewport_size(PHONE)
+    explorer.open("dimension", d=3)
+    explorer.page.keyboard.press("ArrowDown")
+    explorer.page.wait_for_function("scrollY > 0")
+    expect(explorer.field("d")).to_have_value("3")
+    explorer.tab("Word")
+    explorer.field("q").click()
+    explorer.page.keyboard.type("insulin")
+    assert "“insulin” is active" in explorer.answer()
+    explorer.tab("Search")
+    explorer.page.keyboard.press("Tab")
+    explorer.page.keyboard.type("cough")
+    expect(explorer.field("q")).to_have_value("cough")
+
+
+def test_a_view_loads_only_what_it_needs_and_tries_again_after_a_failure(explorer, work, tmp_path):
+    shutil.copytree(work / "data", tmp_path / "data")
+    explorer.address = shutil.copy(work / "index.html", tmp_path / "index.html").as_uri()
+    loaded = []
+    explorer.page.on("request", lambda request: loaded.extend(re.findall(r"data/(.*)\.js", request.url)))
+    explorer.page.goto(explorer.address)
+    assert loaded == []
+
+    (tmp_path / "data/model-0-vectors-1.js").rename(tmp_path / "away.js")
+    assert "model-0-vectors-1.js could not be loaded" in explorer.open("word", q="asthma")
+    assert "ERR_FILE_NOT_FOUND" in explorer.page.problems.pop()
+    (tmp_path / "away.js").rename(tmp_path / "data/model-0-vectors-1.js")
+    explorer.page.get_by_role("button", name="Try again").click()
+    assert "“asthma” is active" in explorer.answer()
+    assert set(loaded) == {"model-0", f"model-{len(METHODS)}", *(f"model-0-vectors-{block}" for block in range(3))}
+
+
+def test_a_method_that_only_the_command_line_can_encode_and_words_past_the_limit_say_so(
+    explorer, manifest, tmp_path, monkeypatch
+):
+    monkeypatch.delitem(encoders._FIELDS, "lucid")
+    monkeypatch.setattr(models, "MAX_WORDS", manifest.words + 1)
+    explorer.address = write_page(manifest.model_copy(update={"ontologies": []}), ReportSection(), tmp_path)
+    assert "Only the command line encodes" in explorer.open("search", q=RARE[0])
+    assert "The command line knows 1 more" in explorer.open("word", q=RARE[1])
+    assert "This run has no ontology" in explorer.tab("Phenotypes")
+
+
+def test_users_words_stay_text(explorer):
+    for word in HOSTILE:
+        assert f"“{word}” is active" in explorer.open("word", q=word, model="dense")
+    for title in TABS:
+        explorer.tab(title)
+        assert not explorer.page.locator("img").count()
+    explorer.open("phenotype", q="HP:0100000")
+    assert not explorer.page.locator("img").count()
+    explorer.open("heatmap", sort=", ".join(HOSTILE))
+    assert "'=1+1" in explorer.downloaded_rows()[0]
+
+
+def test_a_finished_runs_views_are_accessible_and_fit_a_phone(page, finished):  # noqa: F811
+    explorer = Explorer(page, (finished / "results/report/index.html").as_uri())
+    page.set_viewport_size(PHONE)
+    for view, parameters, scheme in [
+        ("search", {"q": "valves"}, "light"),
+        ("word", {"all": 1}, "dark"),
+        ("dimensions", {}, "light"),
+        ("dimension", {}, "dark"),
+        ("compare", {}, "light"),
+        ("heatmap", {}, "light"),
+        ("heatmap", {"sort": "heart, valve, xyzzy", "model": "spowv-skipgram"}, "dark"),
+        ("phenotype", {}, "light"),
+    ]:
+        page.emulate_media(color_scheme=scheme)
+        explorer.open(view, **parameters)
+        assert explorer.rows()
+        assert (serious_violations(page), scrolls_sideways(page)) == ({}, False), view
+
+
+def test_back_returns_to_the_place_in_the_report(page, finished):  # noqa: F811
+    explorer = Explorer(page, (finished / "results/report/index.html").as_uri())
+    page.goto(explorer.address)
+    page.evaluate("scrollTo(0, 900)")
+    page.evaluate("location.hash = '#word'")
+    assert "is active on" in explorer.answer()
+    page.go_back()
+    page.wait_for_function("scrollY === 900")
+    expect(page.locator("#explorer")).to_be_hidden()
+
+
+def test_a_run_takes_names_from_the_file_in_its_config(finished, tmp_path, cli, monkeypatch):
+    monkeypatch.chdir(folder := copy_of(finished, tmp_path))
+    model = lucidvec.load("results/embeddings/lucid-skipgram/seed-1")
+    ((dimension, _),) = model.dimensions("asthma", 1)
+    (folder / "names.csv").write_text(f"dimension,name,fit\n{dimension},My airways,{fit_id(model)}\n")
+    assert set(jobs_in(snakemake(folder, *dotted("report.names=names.csv")))) == {"write_report", "record_run"}
+    assert "My airways" in (folder / "results/report/index.html").read_text()
+    assert "My airways: " in cli("word", "asthma")
+    (folder / "names.csv").write_text(f"dimension,name,fit\n{dimension},My lungs,{fit_id(model)}\n")
+    assert "write_report" in pending(folder, *dotted("report.names=names.csv"))

@@ -1,0 +1,76 @@
+// `lucidvec why`: the dimensions that make two words alike, or that they are barely related.
+
+views.set("compare", {
+  heading: "Why two words are alike",
+  queryField: "a",
+  fields: [
+    { name: "a", label: "First word or phrase", example: () => setup.examples.pair[0] },
+    { name: "b", label: "Second", example: () => setup.examples.pair[1] },
+    modelField,
+  ],
+
+  show: (values) =>
+    inModels(values, ["dimension", "share", "percent", "running total", "top words", "name"], (model) =>
+      comparison(model, values),
+    ),
+});
+
+async function comparison(model, values) {
+  const understood = await Promise.all(
+    ["a", "b"].map((field) => understand(model, values[field], (text) => linkHere(text, { [field]: text }))),
+  );
+  const notes = understood.map((each) => each.notes);
+  const [first, second] = understood.map((each) => each.subject);
+  if (!first || !second) return { content: notes, summary: "A word was not found." };
+
+  const isUnrelated = await isBarelyRelated(model, first, second);
+  const cosine = fixed(cosineOf(first, second));
+  const relation = isUnrelated ? "are barely related here, with" : "have";
+  const summary = `${quoted(first.text)} and ${quoted(second.text)} ${relation} a cosine of ${cosine}.`;
+  const shared = isUnrelated ? [] : sharedDimensions(model, first, second);
+  const nearest = await nearestWords(model, first);
+  const content = [
+    notes,
+    element("p", { className: "verdict-line" }, summary),
+    isUnrelated ? eachAlone(model, first, second) : reasons(model, shared, opposition(first, second)),
+    subheading(`Compare ${quoted(first.text)} with a word near it`),
+    chips(nearest.map(({ word }) => linkHere(word, { b: word }))),
+  ];
+  const rows = shared.map((end) => [
+    end.dimension,
+    end.product,
+    end.percent,
+    end.total,
+    end.words.join(" "),
+    anyName(model, end),
+  ]);
+  return { content, summary, rows };
+}
+
+function reasons(model, shared, opposed) {
+  const columns = endColumns(model, [
+    { title: "share", cell: (end) => bar(percent(end.percent), end.percent / shared[0].percent) },
+    { title: "total", cell: (end) => percent(end.total) },
+  ]);
+  const describeRest = (rest) =>
+    `The other ${percent(sum(rest.map((end) => end.percent)))} lies in ${rest.length} more that they share.`;
+  return [
+    note(
+      "A cosine is 1 for the same direction, and near 0 for unrelated words. ",
+      "Each dimension that both are on adds its share; the total runs to 100%.",
+    ),
+    longTable(columns, shared, FIRST_DIMENSIONS, describeRest),
+    opposed > 0 && note(`The dimensions on which they are opposed take ${fixed(opposed, 2)} off the cosine.`),
+  ];
+}
+
+function eachAlone(model, first, second) {
+  const alone = (own, other) => {
+    const ends = dimensionsAlone(model, own, other);
+    return [
+      subheading(`${own.text} alone`),
+      ends.length ? table(valueColumns(model, ends), ends) : note("It has no dimension of its own."),
+    ];
+  };
+  return [note("So no dimension is a reason. Each has its own:"), alone(first, second), alone(second, first)];
+}

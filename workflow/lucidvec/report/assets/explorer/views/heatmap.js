@@ -1,0 +1,136 @@
+// The few dimensions that a group of words shares, with each word's value on them. Other words show the contrast.
+
+const MAX_GROUP_TEXTS = 12;
+const SHARED_ROWS = 6;
+const MIN_SHARED_PERCENT = 2;
+const OWN_DIMENSIONS = 3; // a word stands apart if the map has none of so many of its strongest
+const OFFERED_NEIGHBOURS = 4;
+
+const textsOf = (list) => [
+  ...new Set(
+    list
+      .split(/[,;]/)
+      .map((text) => text.trim())
+      .filter(Boolean),
+  ),
+];
+
+views.set("heatmap", {
+  heading: "What a group of words shares",
+  fields: [
+    {
+      name: "sort",
+      label: "A group, with commas between",
+      isWide: true,
+      example: () => setup.examples.groups[0].join(", "),
+    },
+    {
+      name: "also",
+      label: "Others to set beside it",
+      isWide: true,
+      example: ({ sort }) => (sort ? "" : setup.examples.groups.slice(1).flat().join(", ")),
+    },
+    modelField,
+  ],
+
+  // The query starts a group, or is set beside the one that the reader has made.
+  about(query, last) {
+    const [group, others] = [last.sort, last.also].map((list) => textsOf(list ?? ""));
+    if (group.length <= 1) return { ...last, sort: query };
+    return [...group, ...others].includes(query) ? last : { ...last, also: [...others, query].join(", ") };
+  },
+
+  async show(values) {
+    const model = await loadModel(values.model);
+    const groups = await Promise.all(["sort", "also"].map((field) => understandList(model, field, values[field])));
+    const notes = groups.map((group) => group.notes);
+    const [group, others] = groups.map(({ subjects }) => subjects);
+    const subjects = [...group, ...others];
+    if (!subjects.length) return { content: [notes, note("Type some words.")], summary: "No word was found." };
+
+    const sections = await heatSections(model, group, others);
+    const summary = sections[0].title;
+    const content = [
+      notes,
+      heatTable(model, sections, subjects, group.length),
+      note(
+        "A cell is a word’s value on a dimension, and is stronger in colour the larger it is. ",
+        "A dot is zero, or nearly. Pairs that are barely related count as sharing nothing.",
+      ),
+      group.length === 1 && (await offerNeighbours(model, group[0])),
+    ];
+    return { content, summary, rows: heatRows(model, sections, subjects) };
+  },
+});
+
+// The values on every dimension that any subject has, with those of the map first.
+function heatRows(model, sections, subjects) {
+  const inUse = range(model.dims).filter((dimension) => subjects.some(({ vector }) => vector[dimension]));
+  const inOrder = new Set([...sections.flatMap(({ ends }) => ends.map((end) => end.dimension)), ...inUse]);
+  const rows = [...inOrder].map((dimension) => [
+    model.name,
+    dimension,
+    ...subjects.map(({ vector }) => vector[dimension]),
+  ]);
+  return [["embedding", "dimension", ...subjects.map(({ text }) => text)], ...rows];
+}
+
+// The `subjects` of a field's list, and the `notes` on how they were read.
+async function understandList(model, field, list) {
+  const texts = textsOf(list);
+  const relink = (at) => (text) => linkHere(text, { [field]: texts.with(at, text).join(", ") });
+  const understood = await Promise.all(
+    texts.slice(0, MAX_GROUP_TEXTS).map((text, at) => understand(model, text, relink(at))),
+  );
+  const tooMany =
+    texts.length > MAX_GROUP_TEXTS &&
+    warning(`A group holds at most ${MAX_GROUP_TEXTS}. Left out: ${texts.slice(MAX_GROUP_TEXTS).join(", ")}.`);
+  return {
+    subjects: understood.map(({ subject }) => subject).filter(Boolean),
+    notes: [tooMany, understood.map(({ notes }) => notes)],
+  };
+}
+
+// The map's rows, as { title, ends }: what each group shares, then the strongest of each word that stands apart.
+async function heatSections(model, group, others) {
+  const groups = [
+    [group, "the group"],
+    [others, "the others"],
+  ].filter(([subjects]) => subjects.length);
+  const sections = await Promise.all(groups.map(([subjects, who]) => groupSection(model, subjects, who)));
+  const shown = sections.flatMap(({ ends }) => ends.map(endTitle));
+  const own = [];
+  for (const subject of [...group, ...others]) {
+    const strongest = strongestDimensions(model, subject).slice(0, OWN_DIMENSIONS);
+    const isShown = (end) => [...shown, ...own.map(endTitle)].includes(endTitle(end));
+    if (strongest.length && !strongest.some(isShown)) own.push(strongest[0]);
+  }
+  return own.length ? [...sections, { title: "Strongest for those that stand apart", ends: own }] : sections;
+}
+
+async function groupSection(model, subjects, who) {
+  if (subjects.length === 1) {
+    return {
+      title: `Strongest for ${quoted(subjects[0].text)}`,
+      ends: strongestDimensions(model, subjects[0]).slice(0, SHARED_ROWS),
+    };
+  }
+  const pairs = await relatedPairs(model, subjects);
+  if (!pairs.length) return { title: `Nothing is shared by ${who}: they are barely related here`, ends: [] };
+  const related = subjects.filter((subject) => pairs.flat().includes(subject));
+  const sharers = related.length < subjects.length ? related.map(({ text }) => text).join(", ") : who;
+  const ends = sharedByPairs(model, pairs)
+    .slice(0, SHARED_ROWS)
+    .filter((end, at) => !at || end.percent >= MIN_SHARED_PERCENT);
+  return {
+    title: `Shared by ${sharers}: ${percent(sum(ends.map((end) => end.percent)))} of what they have in common`,
+    ends,
+  };
+}
+
+async function offerNeighbours(model, subject) {
+  const words = (await nearestWords(model, subject)).slice(0, OFFERED_NEIGHBOURS).map(({ word }) => word);
+  return paragraph(
+    linkHere(`Add its nearest words: ${words.join(", ")}`, { sort: [subject.text, ...words].join(", ") }),
+  );
+}
