@@ -37,7 +37,7 @@ def test_the_results_are_all_there(finished):
     assert scores["skipgram", "spearman"] > 0.5 and scores["glove", "spearman"] > 0.5
     assert scores["spine-skipgram", "is_by_category"] > 2 * scores["spine-skipgram", "is_by_category_chance"]
     assert "†" in (finished / "results/tables/interpretability.md").read_text()
-    assert (finished / "results/tables/synonym.tex").read_text().startswith(r"\begin{tabular}")
+    assert r"\begin{tabular}" in (finished / "results/tables/synonym.tex").read_text()
     assert "cut.xml" in (finished / "results/record/damaged.tsv").read_text()
     assert "<title>Notes {draft}</title>" in (finished / "results/report/index.html").read_text()
     metadata = lucidvec.load(finished / "results/embeddings/spowv-skipgram/seed-1").metadata

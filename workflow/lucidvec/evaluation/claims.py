@@ -1,6 +1,6 @@
 """Paired tests of the papers' claims, and of ours, corrected together by Holm's method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,25 +8,35 @@ import numpy as np
 from scipy.special import ndtr
 
 from lucidvec.compute.arrays import Array
-from lucidvec.evaluation.scores import Score, interval, resample, resampled_means
-from lucidvec.evaluation.similarity import spearman
+from lucidvec.evaluation.estimates import MIN_UNITS, Estimate
+from lucidvec.evaluation.scores import Score
 
 ALPHA = 0.05
-MIN_UNITS = 10  # a bootstrap of fewer says little
 MIN_STANDARD_ERROR = 1e-12  # keeps z finite when every resample gives the same gain
+MIN_P = 1e-9  # the normal approximation says nothing of smaller ones, which would round to 0
 MARGINS = {"accuracy": 2.0, "spearman": 0.05}  # the largest loss that counts as little
 INTERPRETABLE = "Sparse is more interpretable than its base"
 CHEAP = "Sparse costs little downstream"
+SPINE_READS_BETTER = "SPINE is more interpretable than SPOWV"
+SPOWV_KEEPS_MORE = "SPOWV keeps more word similarity than SPINE"
 SECOND_ORDER = "Second order beats first"
+LINKED_PAGES = "Second order, as published, beats first"
 BLEND = "The blend beats the mean of word vectors"
-_CLAIMS_BY_METRIC = {"is_by_category": INTERPRETABLE, "accuracy": CHEAP}  # a sparse model against its base
-_CLAIMS_BY_VARIANT = {"second_order": SECOND_ORDER, "blend": BLEND}  # a phrase system against the mean
+_AGAINST_BASE = {"is_by_category": INTERPRETABLE, "accuracy": CHEAP}  # by metric
+_AGAINST_RIVAL = {  # by method and metric: the claim, and the method on the same base that it is said to beat
+    ("spine", "is_by_category"): (SPINE_READS_BETTER, "spowv"),
+    ("spowv", "spearman"): (SPOWV_KEEPS_MORE, "spine"),
+}
+_AGAINST_MEAN = {"second_order": SECOND_ORDER, "linked_pages": LINKED_PAGES, "blend": BLEND}  # by phrase system
 Scored = tuple[str, int, Score]  # embedding, seed and score
 
 
 @dataclass
 class Comparison:
-    """One test of a claim. `gain` is positive where the system is better than what it is compared with."""
+    """One test of a claim. `gain` is positive where the system is better than what it is compared with.
+
+    The claim is that the gain is above `-margin`.
+    """
 
     claim: str
     embedding: str
@@ -39,6 +49,7 @@ class Comparison:
     high: float
     n: int
     p: float
+    margin: float
     p_holm: float = 1.0
     verdict: str = ""
 
@@ -54,17 +65,21 @@ class _Key(NamedTuple):
     metric: str
 
 
-class _Gain(NamedTuple):
-    """By how much one score is better than another on the same items."""
-
-    value: float
-    resampled: Array  # its bootstrap distribution, shape (resamples,)
-    units: int  # how many items, or clusters of them, were resampled
-
-
-def judge_claims(scored: list[Scored], bases: dict[str, str]) -> list[Comparison]:
-    """Test each claim wherever the scores allow it. `bases` names each sparse embedding's base."""
-    comparisons = [_compare(claim, key, ours, theirs) for claim, key, ours, theirs in _pairs(scored, bases)]
+def judge_claims(
+    scored: list[Scored], bases: Mapping[str, str], methods: Mapping[str, str] | None = None
+) -> list[Comparison]:
+    """Test each claim wherever the scores allow it. `bases` and `methods` name those of each sparse embedding."""
+    scores = {
+        _Key(embedding, seed, score.task, score.dataset, score.variant, score.metric): score
+        for embedding, seed, score in scored
+        if score.items
+    }
+    comparisons = [
+        _compare(claim, key, score, scores[reference])
+        for key, score in scores.items()
+        for claim, reference in _references(key, bases, methods or {})
+        if reference in scores
+    ]
     adjusted = holm(np.array([comparison.p for comparison in comparisons]))
     for comparison, p_holm in zip(comparisons, adjusted.tolist(), strict=True):
         comparison.p_holm = p_holm
@@ -81,65 +96,35 @@ def holm(p_values: Array) -> Array:
     return np.asarray(adjusted[np.argsort(order)])
 
 
-def _pairs(scored: list[Scored], bases: dict[str, str]) -> Iterator[tuple[str, _Key, Score, Score]]:
-    """Each claim that can be tested, with the key of the system's score, that score, and the reference's."""
-    by_key = {
-        _Key(embedding, seed, score.task, score.dataset, score.variant, score.metric): score
-        for embedding, seed, score in scored
-        if score.items
-    }
-    for key, score in by_key.items():
-        if key.metric == "spearman":
-            claim = CHEAP
-            reference = key._replace(metric="spearman_base")
-        elif key.metric in _CLAIMS_BY_METRIC and key.embedding in bases:
-            claim = _CLAIMS_BY_METRIC[key.metric]
-            reference = key._replace(embedding=bases[key.embedding])
-        elif key.metric == "mean_rank" and key.variant in _CLAIMS_BY_VARIANT:
-            claim = _CLAIMS_BY_VARIANT[key.variant]
-            reference = key._replace(variant="mean")
-        else:
-            continue
-        if reference in by_key:
-            yield claim, key, score, by_key[reference]
+def _references(key: _Key, bases: Mapping[str, str], methods: Mapping[str, str]) -> Iterator[tuple[str, _Key]]:
+    """Each claim about a score, with the key of the score that it is compared with."""
+    base = bases.get(key.embedding)
+    if key.metric == "spearman":
+        yield CHEAP, key._replace(metric="spearman_base")
+    if base and key.metric in _AGAINST_BASE:
+        yield _AGAINST_BASE[key.metric], key._replace(embedding=base)
+    if key.metric == "mean_rank" and key.variant in _AGAINST_MEAN:
+        yield _AGAINST_MEAN[key.variant], key._replace(variant="mean")
+    if rivalry := _AGAINST_RIVAL.get((methods.get(key.embedding, ""), key.metric)):
+        claim, rival_method = rivalry
+        rivals = [name for name, method in methods.items() if method == rival_method and bases[name] == base]
+        yield from ((claim, key._replace(embedding=rival)) for rival in rivals[:1])
 
 
 def _compare(claim: str, key: _Key, ours: Score, theirs: Score) -> Comparison:
     """A two-sided test with z = (gain + margin) / bootstrap standard error. Only "costs little" has a margin."""
-    gain = _correlation_gain(ours, theirs) if "cosines" in ours.items else _mean_gain(ours, theirs)
-    standard_error = max(float(np.nanstd(gain.resampled)), MIN_STANDARD_ERROR)
-    z = (gain.value + MARGINS.get(key.metric, 0)) / standard_error
-    p = float(2 * ndtr(-abs(z))) if gain.units >= MIN_UNITS else 1.0
-    low, high = interval(gain.resampled)
-    return Comparison(
-        claim, key.embedding, key.seed, key.task, key.dataset, key.metric, gain.value, low, high, ours.n, p
-    )
-
-
-def _correlation_gain(ours: Score, theirs: Score) -> _Gain:
-    """The difference of two correlations with the same ratings."""
-    our_cosines = np.array(ours.items["cosines"])
-    their_cosines = np.array(theirs.items["cosines"])
-    ratings = np.array(ours.items["ratings"])
-
-    def difference(draws: Array) -> Array:
-        return np.asarray(spearman(our_cosines, ratings, draws) - spearman(their_cosines, ratings, draws))
-
-    value = (ours.value or 0) - (theirs.value or 0)
-    return _Gain(value, resample(difference, len(ratings)), len(ratings))
-
-
-def _mean_gain(ours: Score, theirs: Score) -> _Gain:
-    """The mean difference over items. A lower rank is a gain."""
-    sign = -1 if ours.metric == "mean_rank" else 1
-    differences = sign * np.subtract(ours.items["values"], theirs.items["values"])
-    clusters = np.array(ours.items.get("clusters", range(len(differences))))
-    return _Gain(float(differences.mean()), resampled_means(differences, clusters), len(set(clusters)))
+    higher, lower = (theirs, ours) if key.metric == "mean_rank" else (ours, theirs)  # a lower rank is a gain
+    gain = Estimate.of(higher) - Estimate.of(lower)
+    assert gain.resampled is not None
+    margin = MARGINS[key.metric] if claim == CHEAP else 0.0
+    z = (gain.value + margin) / max(float(np.nanstd(gain.resampled)), MIN_STANDARD_ERROR)
+    p = max(float(2 * ndtr(-abs(z))), MIN_P) if gain.units >= MIN_UNITS else 1.0
+    place = (key.embedding, key.seed, key.task, key.dataset, key.metric)
+    return Comparison(claim, *place, gain.value, gain.low, gain.high, ours.n, p, margin)
 
 
 def _verdict(comparison: Comparison) -> str:
     """What a corrected test says of its claim."""
     if comparison.p_holm >= ALPHA:
         return "not settled"
-    is_better = comparison.gain + MARGINS.get(comparison.metric, 0) > 0
-    return "holds" if is_better else "does not hold"
+    return "holds" if comparison.gain + comparison.margin > 0 else "does not hold"

@@ -9,10 +9,10 @@ LAST_LINES = 15
 
 
 def announce_success(root: str, started: float) -> None:
-    """Print the headline scores and where the report is, if this run wrote it."""
-    report, headline = Path(root, "report/index.html"), Path(root, "tables/headline.md")
-    if report.exists() and headline.exists() and report.stat().st_mtime >= started:
-        print(f"\n{headline.read_text(encoding='utf-8')}\nThe report is {report.resolve()}", file=sys.stderr)
+    """Print the headline scores, what to use, and where the report is, if this run wrote it."""
+    report, summary = Path(root, "report/index.html"), Path(root, "report/summary.md")
+    if report.exists() and summary.exists() and report.stat().st_mtime >= started:
+        print(f"\n{summary.read_text(encoding='utf-8')}\nThe report is {report.resolve()}", file=sys.stderr)
 
 
 def announce_failure(failed: Iterable[Any]) -> None:

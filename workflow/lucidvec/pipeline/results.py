@@ -7,16 +7,14 @@ from typing import Any
 from lucidvec.embedding.store import FILES
 from lucidvec.errors import UserError
 from lucidvec.io.files import read_json
-from lucidvec.report.contents import FIGURES, TABLES
+from lucidvec.report.contents import REPORT_FILES, TABLE_FILES
 from lucidvec.sources.runs import dense_names, finished_records, published_embedding
 from lucidvec.sparse.methods import readability
 
-TABLE_FILES = [f"{name}.{suffix}" for name in TABLES for suffix in ("tsv", "md", "tex")] + ["representative_words.tsv"]
-FIGURE_FILES = [f"figures/{name}.{suffix}" for name in FIGURES for suffix in ("svg", "pdf")]
 # By the first part of a folder's path. The first file of each is the one that its rule declares.
 CONTENTS = {
-    "tables": ["scores.tsv", "views.json", *TABLE_FILES],
-    "report": ["index.html", *FIGURE_FILES],
+    "tables": TABLE_FILES,
+    "report": REPORT_FILES,
     "record": ["run.json", "damaged.tsv", "pmc_manifest.tsv"],
     "intrusion": ["questions.xlsx", "key.xlsx"],
     "embeddings": list(FILES),

@@ -32,6 +32,7 @@ class Examples:
     def __init__(self, models: Sequence[Embedding], judge: Embedding, preferred: Collection[str] = ()) -> None:
         vocabulary = judge.words[: len(models[0])]
         is_shared = np.all([model.rows(vocabulary) >= 0 for model in models], axis=0)
+        self.models = models
         self._models = models if is_shared.any() else models[:1]
         self._judge = judge
         self._preferred = preferred

@@ -19,6 +19,7 @@ class EmbeddingEntry(Settings):
     path: str
     base: str | None  # the name of a sparse one's dense base
     categories: dict[str, str]  # each set's path
+    method: str | None = None  # the registered method of a sparse one
 
 
 class OntologyEntry(Settings):

@@ -5,15 +5,33 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from lucidvec.embedding import Embedding, load
+from lucidvec.embedding import Embedding
 from lucidvec.io.files import read_json
+from lucidvec.report.examples import Examples
+from lucidvec.report.glossary import HIGHER, LOWER
 from lucidvec.report.manifest import Manifest
-from lucidvec.report.view import View
+from lucidvec.report.view import Column, View
 from lucidvec.sparse.health import LOW_FIDELITY
 
 TOP_WORDS = 5
+_RENAMED = {"unexplained": "reconstruction error"}
+_GRID_COLUMNS = {
+    "embedding": Column("Embedding"),
+    "point": Column("Setting"),
+    "selected": Column("Selected"),
+    "coherence": Column("Coherence", "number", "The mean cosine among the top words of a dimension.", HIGHER),
+    "fidelity": Column(
+        "Fidelity",
+        "number",
+        f"The rank correlation of its cosines with the base's. Under {LOW_FIDELITY}, much similarity is lost.",
+        HIGHER,
+        "0",
+    ),
+    "zeros": Column("Zeros, %", "number", "Values that are exactly zero. More is sparser."),
+    "reconstruction error": Column("Error", "number", "The share of the base that it cannot rebuild.", LOWER),
+    "collapse": Column("Collapsed", "prose", "Why a fit was unusable."),
+}
 
 
 def grid_rows(manifest: Manifest) -> list[dict[str, Any]]:
@@ -31,32 +49,41 @@ def grid_rows(manifest: Manifest) -> list[dict[str, Any]]:
 
 def grid_view(manifest: Manifest) -> Iterator[View]:
     """The table of all grid points, if there is a sparse embedding."""
-    rows = grid_rows(manifest)
-    if not rows:
+    fits = grid_rows(manifest)
+    if not fits:
         return
-    frame = pd.DataFrame(rows).rename(columns={"unexplained": "reconstruction error"})
-    frame["selected"] = frame["selected"].map({True: "yes", False: ""})
-    frame["coherence"] = frame["coherence"].astype(float)  # it is None where no probe word is known
-    frame["fidelity"] = frame["fidelity"].astype(float)
-    note = (
-        "Coherence is the mean cosine between the top words of the probes' strongest dimensions (section 4.3). "
-        "Fidelity is the rank correlation of the codes' cosines with the base's: under "
-        f"{LOW_FIDELITY}, a fit has lost much of the base's similarity."
-    )
-    yield View.of("grid", "Every point of the grids", note, frame.round(3))
+    keys = list(dict.fromkeys(key for fit in fits for key in fit))
+    rows = [{_RENAMED.get(key, key): _cell(fit.get(key)) for key in keys} for fit in fits]
+    has_seeds = len({fit["seed"] for fit in fits}) > 1
+    shown = [
+        row
+        | {"embedding": row["embedding"] + f" (seed {row['seed']})" * has_seeds, "zeros": f"{100 * fit['zeros']:.1f}"}
+        for row, fit in zip(rows, fits, strict=True)
+    ]
+    note = "Each sparse method is fitted with several settings. Of the faithful fits, the most coherent is selected."
+    yield View.of("grid", "Every setting that was tried", note, rows, _GRID_COLUMNS, shown)
 
 
-def top_words_view(manifest: Manifest, words: list[str]) -> Iterator[View]:
-    """The table of the dominant dimension of each of these words in each embedding, if there are any words."""
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return str(round(value, 3))
+    return "yes" if value is True else "" if value is False or value is None else str(value)
+
+
+def top_words_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
+    """The table of the strongest dimension of each of these words in each embedding, if there are any words."""
+    examples = Examples.of(manifest)
+    words = examples.words(wanted)
     if not words:
         return
-    rows = []
-    for entry in manifest.first_seed:
-        model = load(entry.path, manifest.words)
-        rows.append([entry.name, *(_dominant_words(model, word) for word in words)])
-    title = "Top words of a word's dominant dimension (paper 1, Table 3)"
-    note = "The dimension in which the word is largest in size, read from the word's own end."
-    yield View("top_words", title, note, ["embedding", *words], rows)
+    rows = [
+        [entry.name, *(_dominant_words(model, word) for word in words)]
+        for entry, model in zip(manifest.for_reading, examples.models, strict=True)
+    ]
+    title = "The top words of a word's strongest dimension"
+    note = f"In a readable embedding they share a topic with the word. {examples.note()}".strip()
+    columns = [Column("Embedding"), *(Column(word, "prose") for word in words)]
+    yield View("top_words", title, note, ["embedding", *words], rows, columns, rows)
 
 
 def _dominant_words(embedding: Embedding, word: str) -> str:

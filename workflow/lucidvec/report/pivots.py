@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lucidvec.evaluation import EVALUATIONS
 
 FAITHFULNESS = ("explained", "belonging", "top10", "neighbours")
+CHANCE = "_chance"  # ends the name of a metric's control with random vectors
 
 
 @dataclass(frozen=True)
@@ -19,57 +20,59 @@ class Pivot:
     rows: Sequence[str] = ("dataset", "embedding")
     column: str = "metric"
     order: Sequence[str] = ()  # picks and sorts the columns; by default all
+    first: str = ""  # the column that people see first
     brief: str = "^$"  # columns that match are shown without an interval
+    unshown: str = f"{CHANCE}$"  # columns that match are in the TSV file alone. Chance is told with each heading
+    items: str = "n"  # heads the column of n
     counts: bool = False  # whether n differs from cell to cell, and is shown in each
     shows_n: bool = True  # in a column, if it is the same in all of a row's cells
 
 
-def _ranking(task: str, title: str) -> Pivot:
+def _ranking(task: str, title: str, note: str, items: str) -> Pivot:
     return Pivot(
         task,
         title,
-        "Lower ranks are better. second_order represents each word by the passages about it, and linked_pages is paper "
-        "2's literal recipe. random_unknown is a control: the mean, with random vectors for unknown words. Intervals "
-        "resample terms.",
+        f"{note} Intervals resample terms.",
         f"task == '{task}'",
         rows=("dataset", "embedding", "variant"),
         order=("mean_rank", "median_rank", "first_match", "recall_at_5", "recall_at_10", "mean_reciprocal_rank"),
+        first="first_match",
         brief="recall|reciprocal|median",
+        unshown="recall_at_5|reciprocal",
+        items=items,
     )
 
 
 PIVOTS = [
     Pivot(
         "interpretability",
-        "Interpretability (paper 1, Table 4)",
-        "is_by_category is the paper's table, is_by_dimension its equations. _chance is for random vectors of the "
-        "same width, _projection for the base projected at random to that width. n counts categories.",
+        "Readability of the dimensions",
+        "Every embedding is cut to the same number of its most frequent words. Intervals resample categories.",
         "task == 'interpretability'",
         order=[
             metric + control
             for metric in ("is_by_category", "is_by_dimension", "is_held_out")
-            for control in ("", "_chance", "_projection")
+            for control in ("", CHANCE, "_projection")
         ],
         brief="_chance|_projection",
+        unshown="(dimension|out)_",
+        items="Categories",
     ),
     Pivot(
         "explanations",
         EVALUATIONS["explanations"].title,
-        "Percentages; higher is better. explained: how much of a word's likeness to its nearest neighbour the five "
-        "dimensions that `why` shows carry. belonging: how much of a word's weight lies on dimensions that another "
-        "dense model finds it at home in. top10: the base's word similarity that is kept by each word's ten strongest "
-        "dimensions, and kept: by all of them. neighbours: how many of a word's ten nearest are also the base's. "
-        "_chance is for random vectors.",
+        "The base is centred before its nearest words are found, so even a dense embedding differs from it a little.",
         "task == 'explanations'",
         rows=("embedding",),
-        order=[*(metric + control for metric in FAITHFULNESS for control in ("", "_chance")), "kept"],
-        brief="_chance",
+        order=[*(metric + control for metric in FAITHFULNESS for control in ("", CHANCE)), "kept"],
+        brief=CHANCE,
         shows_n=False,
     ),
     Pivot(
         "similarity",
-        "Word similarity (paper 1, Table 1)",
-        "Spearman's correlation over the n pairs that the model knows.",
+        "Word similarity on all the pairs that each embedding knows",
+        "Spearman's correlation with people's ratings: higher is better, and chance is 0. A sparse embedding knows "
+        "fewer words than its base, so compare two cells only if their numbers of pairs, n, are equal.",
         "metric == 'spearman'",
         rows=("embedding",),
         column="dataset",
@@ -77,62 +80,75 @@ PIVOTS = [
     ),
     Pivot(
         "similarity_paired",
-        "Sparse models beside their bases",
-        "spearman_base is the dense base on the sparse model's pairs.",
+        "Word similarity of each sparse embedding and of its base, on the same pairs",
+        "Intervals resample pairs.",
         "task == 'similarity' and embedding in embedding[metric == 'spearman_base']",
+        order=("spearman", "spearman_base", "change"),
+        items="Pairs",
     ),
     Pivot(
         "classification",
-        "Classification accuracy (paper 1, Table 2)",
-        "selected uses a classifier chosen without the test fold. best_on_test is the paper's optimistic rule. "
-        "Duplicates share a fold.",
+        "Classification of texts",
+        "Cross-validated accuracy, in per cent. Copies of a text share a fold.",
         "task == 'classification' and metric == 'accuracy'",
         column="variant",
         order=("selected", "best_on_test", "svm", "forest", "boosting", "passive_aggressive", "naive_bayes"),
         brief="^(?!selected)",
+        items="Texts",
     ),
     Pivot(
         "classification_baselines",
-        "Classification without embeddings",
-        "The commonest class, and a linear SVM on TF-IDF, on the same folds.",
+        "Classification of the same texts with no embedding",
+        "The folds are the same.",
         "task == 'classification' and metric != 'accuracy'",
+        items="Texts",
     ),
     Pivot(
         "dimensions",
         EVALUATIONS["dimensions"].title,
-        "Percentages of zeros, of dimensions that correlate with another at 0.9, and of intruders that the dense "
-        "vectors find (chance is 20). Stability is a dimension's best correlation with one from another seed.",
+        "Intervals resample dimensions.",
         "task == 'dimensions'",
         rows=("embedding",),
         brief="zeros",
+        items="Dimensions",
     ),
-    _ranking("synonym", "Synonym identification (paper 2, Table 2)"),
-    _ranking("hypernym", "Hypernym identification (paper 2)"),
+    _ranking(
+        "synonym",
+        "Finding a term from its synonym",
+        "Each synonym ranks the names of all the ontology's terms, and the right answer is its own term.",
+        "Synonyms",
+    ),
+    _ranking(
+        "hypernym",
+        "Finding a term's parent",
+        "Each term ranks all the others, and the right answer is its best-ranked direct parent, or hypernym.",
+        "Terms",
+    ),
     Pivot(
         "term_coverage",
         "Coverage of the ontology",
-        "Percentages. no_vector: of the terms. token_coverage: of the names' distinct words, those with a vector of "
-        "their own or from text; in_passages: those that the encyclopedia mentions; by_spelling: those that borrow "
-        "the passages of words spelt like them. linked: of the phrases, those with a sure link to a page; fell_back: "
-        "those to which the encyclopedia gave nothing.",
+        "These are counts of the whole ontology, so they have no interval and no level of chance.",
         "task == 'terms'",
         rows=("dataset", "embedding", "variant"),
         brief=".",
+        unshown="^n$",
     ),
     Pivot(
         "diseases",
         "From a patient's findings to their disease",
-        "Percentages of patients whose disease is ranked first, and in the first ten. resnik is the usual baseline, "
-        "and without_vectors is lucidvec's ranker with no embedding. Intervals resample papers.",
+        "Each patient ranks all diseases, and the right answer is their diagnosis. Patients from papers that the "
+        "diseases' annotations cite are left out. Chance is one in the number of diseases. Intervals resample papers.",
         "task == 'diseases'",
         rows=("dataset", "embedding", "variant"),
+        items="Patients",
     ),
     Pivot(
         "annotation",
         "Finding terms in text",
-        "Percentages, over the terms of each document. baseline is the annotator with no embedding. "
-        "normal_as_present: of the normal findings, those reported as present. Intervals resample documents.",
+        "The terms found in each document are compared with those that people labelled. Intervals resample documents.",
         "task == 'annotation'",
+        first="f1",
+        items="Documents",
     ),
 ]
 

@@ -13,6 +13,10 @@ from lucidvec.report.manifest import Download, Run
 from lucidvec.version import VERSION
 
 Record = dict[str, Any]
+# Settings that can hold a user's words, paths or addresses.
+_PRIVATE_KEYS = {"source", "sources", "more_sources", "mesh", "transformers", "ontology", "annotations", "babelfy"}
+_PRIVATE_KEYS |= {"columns", "sheet", "probe_words", "ignore_labels", "report"}
+_NAMED_LISTS = {"corpora", "models", "methods", "sets", "datasets", "ontologies"}
 
 
 def record_run(run: Run, out: Path) -> None:
@@ -43,6 +47,20 @@ def describe(run: Run) -> Record:
         "versions": _versions(),
         "work": run.work,
     }
+
+
+def without_private(record: Record) -> Record:
+    """A record with no word of the corpus, no path and no source."""
+    settings = _without_private_keys(record["settings"]) | {"report": {"private": True}}
+    return record | {"settings": settings, "sources": [], "work": []}
+
+
+def _without_private_keys(settings: Any, are_names: bool = False) -> Any:
+    """Where keys `are_names`, as in a list of data sets, they are no settings and all stay."""
+    if not isinstance(settings, dict):
+        return settings
+    kept = {key: value for key, value in settings.items() if are_names or key not in _PRIVATE_KEYS}
+    return {key: _without_private_keys(value, not are_names and key in _NAMED_LISTS) for key, value in kept.items()}
 
 
 def _records(download: Download) -> list[Record]:

@@ -1,38 +1,52 @@
 """The papers' tables, as views of the long table of scores."""
 
+import math
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
-from lucidvec.evaluation.claims import ALPHA, MARGINS, Comparison
+from lucidvec.evaluation.claims import CHEAP, Comparison
 from lucidvec.io.home import HOME
-from lucidvec.report.pivots import FAITHFULNESS, PIVOTS, Pivot, plain_pivots
-from lucidvec.report.view import View
+from lucidvec.report import glossary
+from lucidvec.report.pivots import CHANCE, PIVOTS, Pivot, plain_pivots
+from lucidvec.report.view import Column, View
+from lucidvec.report.wording import MINUS, number, span, with_interval
 
-DECIMALS = {"spearman": 2, "spearman_base": 2, "stability": 2, "mean_reciprocal_rank": 3}  # others get one
-DECIMALS |= {"mean_rank": 0, "median_rank": 0}
+BRACKETS = "Brackets hold 95% bootstrap intervals."
+BLANK = "–"
 MATCHED_BY = ["embedding", "task", "dataset", "variant", "metric"]
+_PAPER = ", paper"  # ends the name of a column of published figures
+_LABELS = {"dataset": Column("Data", "group"), "embedding": Column("Embedding"), "variant": Column("System")}
+_AUTHORS = {"1": glossary.SPARSE_PAPER, "2": glossary.PHENOTYPE_PAPER}
+Record = dict[str, Any]  # a row of the long table
 
 
-def score_views(scores: pd.DataFrame) -> Iterator[View]:
-    """The headline, then each table that has scores."""
+def score_views(scores: pd.DataFrame, comparisons: list[Comparison]) -> Iterator[View]:
+    """Each table that has scores."""
     published = pd.read_csv(HOME / "resources/published.tsv", sep="\t", dtype=str, keep_default_na=False)
-    scores = scores.assign(paper=_published_figures(scores, published))
+    scores = pd.DataFrame([*scores.to_dict("records"), *_changes(comparisons)], columns=scores.columns)
+    scores["paper"] = _published_figures(scores, published)
     if scores["seed"].nunique() > 1:
         scores["embedding"] += " (seed " + scores["seed"].astype(str) + ")"
-    yield _headline(scores)
     for pivot in (*PIVOTS, *plain_pivots()):
         chosen = scores.query(pivot.query)
         if pivot.order:
             chosen = chosen[chosen[pivot.column].isin(pivot.order)]
         if len(chosen):
-            yield _pivoted(pivot, chosen, published)
+            yield _pivoted(pivot, chosen, _chance_levels(scores, set(chosen["task"])), published)
+
+
+def _changes(comparisons: list[Comparison]) -> list[Record]:
+    """Each sparse embedding's change of word similarity from its base, as rows of the long table."""
+    tests = (test for test in comparisons if (test.claim, test.metric) == (CHEAP, "spearman"))
+    return [vars(test) | {"variant": "", "metric": "change", "value": test.gain} for test in tests]
 
 
 def _published_figures(scores: pd.DataFrame, published: pd.DataFrame) -> list[str]:
     """Each score's counterpart in the papers, if any, matched by the embedding's name. `*` there is any data set."""
-    figures = {tuple(row[MATCHED_BY]): f"{row['value']}†" for _, row in published.iterrows()}
+    figures = dict(zip(published[MATCHED_BY].itertuples(index=False), published["value"] + "†", strict=True))
     scores = scores.replace({"variant": {"linked_pages": "second_order"}})  # both stand for the paper's one method
     return [
         figures.get((embedding, task, dataset, variant, metric))
@@ -41,89 +55,96 @@ def _published_figures(scores: pd.DataFrame, published: pd.DataFrame) -> list[st
     ]
 
 
-def _cell(score: pd.Series, pivot: Pivot) -> str:
+def _chance_levels(scores: pd.DataFrame, tasks: set[str]) -> dict[str, str]:
+    """By metric, what chance scored in these tasks: with random vectors, a random order or the commonest label."""
+    levels: dict[str, list[float]] = {}
+    measured = scores[scores["task"].isin(tasks) & scores["value"].notna()]
+    for metric, variant, value in measured[["metric", "variant", "value"]].itertuples(index=False):
+        if variant == "random" or metric.endswith((CHANCE, "_majority")):
+            levels.setdefault(metric.removesuffix(CHANCE).removesuffix("_majority"), []).append(value)
+    return {metric: span(values, glossary.metric(metric).decimals) for metric, values in levels.items()}
+
+
+def _pivoted(pivot: Pivot, scores: pd.DataFrame, chance: dict[str, str], published: pd.DataFrame) -> View:
+    """Lay scores out as a pivot says, each published figure in a column beside ours."""
+    records: list[Record] = scores.sort_values("dataset", kind="stable").to_dict("records")
+    rows: dict[tuple[str, ...], dict[str, str]] = {}
+    for score in records:
+        labels = {key: score[key] for key in pivot.rows}
+        cells = rows.setdefault(tuple(labels.values()), labels | {"n": str(score["n"])})
+        cells[score[pivot.column]] = _cell(score, pivot)
+        if score["paper"]:
+            cells[score[pivot.column] + _PAPER] = score["paper"]
+
+    title, label_keys = pivot.title, list(pivot.rows)
+    if "dataset" in label_keys and scores["dataset"].nunique() == 1:
+        title += f", on {records[0]['dataset']}" if records[0]["dataset"] else ""
+        label_keys.remove("dataset")
+    spread = (key + suffix for key in pivot.order or scores[pivot.column].unique() for suffix in ("", _PAPER))
+    value_keys = [key for key in spread if any(key in cells for cells in rows.values())]
+    keys = [*label_keys, *value_keys, *["n"] * (pivot.shows_n and not pivot.counts)]
+    table = [{key: cells.get(key, "") for key in keys} for cells in rows.values()]
+
+    columns = {key: _LABELS[key] for key in label_keys}
+    for key in sorted(keys[len(label_keys) :], key=lambda key: key.removesuffix(_PAPER) != pivot.first):
+        if not re.search(pivot.unshown, key):
+            columns[key] = _column(pivot, key, chance)
+    note = f"{pivot.note} {BRACKETS * any(' [' in cell for row in table for cell in row.values())}".strip()
+    terms = _terms(records, pivot, published)
+    return View.of(pivot.name, title, note, table, columns, list(map(_for_people, table)), terms)
+
+
+def _cell(score: Record, pivot: Pivot) -> str:
     """A score with its interval, or why it is blank."""
-    if pd.isna(score["value"]):
-        return "– (needs a second dense model)" if score["metric"] == "belonging" else "– (too little overlap)"
-    decimals = DECIMALS.get(score["metric"], 1)
-    text = f"{score['value']:.{decimals}f}"
+    if math.isnan(score["value"]):
+        return f"{BLANK} ({_why_blank(score)})"
+    decimals = glossary.metric(score["metric"]).decimals
+    if score["metric"] == "change":  # a spreadsheet would take a leading hyphen or plus for a formula
+        return with_interval(score["value"], score["low"], score["high"], decimals)
+    text = f"{score['value']:z.{decimals}f}"
     if not re.search(pivot.brief, score[pivot.column]):
-        text += f" [{score['low']:.{decimals}f}, {score['high']:.{decimals}f}]"
+        text += f" [{score['low']:z.{decimals}f}, {score['high']:z.{decimals}f}]"
     return f"{text}, n={score['n']}" if pivot.counts else text
 
 
-def _pivoted(pivot: Pivot, scores: pd.DataFrame, published: pd.DataFrame) -> View:
-    """Lay scores out as a pivot says, each published figure in a column beside ours."""
-    rows: dict[tuple[str, ...], dict[str, str | None]] = {}
-    for _, score in scores.sort_values("dataset", kind="stable").iterrows():
-        labels = score[list(pivot.rows)]
-        count = str(score["n"]) if pivot.shows_n and not pivot.counts else None
-        cells = rows.setdefault(tuple(labels), dict(labels) | {"n": count})
-        cells[score[pivot.column]] = _cell(score, pivot)
-        cells[f"{score[pivot.column]}, paper"] = score["paper"] or None
-    keys = pivot.order or scores[pivot.column].unique()
-    columns = [column for key in keys for column in (key, f"{key}, paper")]
-    frame = pd.DataFrame(rows.values()).reindex(columns=[*pivot.rows, *columns, "n"])
-    frame = frame.dropna(axis=1, how="all")
-
-    title = pivot.title
-    if "dataset" in pivot.rows and frame["dataset"].nunique() == 1:
-        title += f", on {frame['dataset'][0]}" if frame["dataset"][0] else ""
-        frame = frame.drop(columns="dataset")
-    note = pivot.note
-    if scores["paper"].any():
-        data = published[published["task"].isin(scores["task"])]["data"].iloc[0]
-        note += f" † As published, from other data and at another scale: {data}."
-    return View.of(pivot.name, title, f"{note} Brackets hold 95% bootstrap intervals.".strip(), frame)
+def _why_blank(score: Record) -> str:
+    return "needs a second dense model" if score["metric"] == "belonging" else "too little overlap"
 
 
-def _headline(scores: pd.DataFrame) -> View:
-    """One row for each embedding, of its main scores' means over the data sets."""
-
-    def column(query: str, decimals: int = 1) -> pd.Series:
-        means = scores.query(query).groupby("embedding", sort=False)["value"].mean()
-        return means.dropna().map(lambda mean: f"{mean:.{decimals}f}")
-
-    columns = {"interpretability": column("metric == 'is_by_category'")}
-    columns |= {metric: column(f"metric == '{metric}'", 0) for metric in FAITHFULNESS}
-    columns["similarity"] = column("metric == 'spearman'", 3)
-    columns["base, same pairs"] = column("metric == 'spearman_base'", 3)
-    columns["accuracy"] = column("variant == 'selected'")
-    for system in ("mean", "second_order", "blend"):
-        columns[f"first match, {system}"] = column(
-            f"task == 'synonym' and metric == 'first_match' and variant == '{system}'"
-        )
-    frame = pd.DataFrame(columns).reindex(scores["embedding"].unique())
-    frame = frame.dropna(how="all").dropna(axis=1, how="all")
-    note = (
-        "Means over the data sets: is_by_category; four percentages of how far explanations can be believed, which "
-        "the table of that name defines; Spearman's correlation (a sparse model knows fewer words than its base); and "
-        "percentages of texts and of synonyms put right."
-    )
-    if columns["belonging"].empty:
-        note += " belonging is missing: it needs a second dense model of the same words to judge it."
-    return View.of("headline", "Headline scores", note, frame.rename_axis("embedding").reset_index())
+def _column(pivot: Pivot, key: str, chance: dict[str, str]) -> Column:
+    """How a column of numbers is headed and explained."""
+    if key == "n":
+        return Column(pivot.items, "number")
+    if key.endswith(_PAPER):
+        ours = _column(pivot, key.removesuffix(_PAPER), chance)
+        return Column(f"{ours.heading.removesuffix(', %')}, published", "number")
+    if pivot.column == "dataset":
+        return Column(key, "number", direction=glossary.HIGHER, chance="0")
+    if pivot.column == "variant":
+        return Column.of(glossary.CLASSIFIERS[key], chance.get("accuracy", "") * (key == "selected"))
+    return Column.of(glossary.metric(key), chance.get(key, ""))
 
 
-def claims_view(comparisons: list[Comparison]) -> View:
-    """The table of every test of a claim."""
-    rows = [
-        {
-            "claim": c.claim,
-            "embedding": c.embedding,
-            "seed": c.seed,
-            "task": f"{c.task}, {c.dataset}",
-            "metric": c.metric,
-            "gain": f"{c.gain:+.3f} [{c.low:+.3f}, {c.high:+.3f}]",
-            "n": c.n,
-            "p": f"{c.p:.2g}",
-            "p, Holm": f"{c.p_holm:.2g}",
-            "verdict": c.verdict,
-        }
-        for c in sorted(comparisons, key=lambda c: c.claim, reverse=True)
-    ]
-    note = (
-        f"Paired bootstrap tests, corrected together by Holm's method at {ALPHA}. A positive gain is better. "
-        f"Little means less than {MARGINS['accuracy']:g} points of accuracy or {MARGINS['spearman']} of correlation."
-    )
-    return View.of("claims", "Tests of the claims", note, pd.DataFrame(rows))
+def _for_people(row: dict[str, str]) -> dict[str, str]:
+    """A row with plain names for its labels, true minus signs, and the reason for a blank left to the legend."""
+    shown = {key: BLANK if cell.startswith(BLANK) else cell.replace("-", MINUS) for key, cell in row.items()}
+    shown |= {key: row[key] for key in _LABELS if key in row}
+    if row["embedding"].partition(" ")[0] == glossary.NO_EMBEDDING:
+        shown["embedding"] = row["embedding"].replace(glossary.NO_EMBEDDING, "none")
+    if "variant" in row:
+        shown["variant"] = glossary.system(row["variant"]).name
+    if "n" in row:
+        shown["n"] = number(int(row["n"]), 0)
+    return shown
+
+
+def _terms(records: list[Record], pivot: Pivot, published: pd.DataFrame) -> dict[str, str]:
+    """The meanings of the systems' names and of the signs in a table."""
+    systems = (glossary.system(score["variant"]) for score in records if "variant" in pivot.rows)
+    terms = {system.name: system.meaning for system in systems if system.meaning}
+    if reasons := sorted({_why_blank(score) for score in records if math.isnan(score["value"])}):
+        terms[BLANK] = f"Not measured: {'; '.join(reasons)}."
+    if task := next((score["task"] for score in records if score["paper"]), None):
+        source = published[published["task"] == task].iloc[0]
+        terms["†"] = f"As published by {_AUTHORS[source['paper']]}, from other data: {source['data']}."
+    return terms

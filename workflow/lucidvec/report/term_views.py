@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from lucidvec.io.files import read_json
 from lucidvec.io.tables import write_table
 from lucidvec.phenotypes.encyclopedia.representatives import PartWeights, Representatives
-from lucidvec.phenotypes.neighbours import Neighbours
+from lucidvec.phenotypes.neighbours import Neighbour, Neighbours
+from lucidvec.report import glossary
+from lucidvec.report.examples import example_terms
 from lucidvec.report.manifest import Manifest, OntologyEntry
-from lucidvec.report.view import View
+from lucidvec.report.view import Column, View
 from lucidvec.terminology.ontology import Ontology
 
 NEAREST_TERMS = 3
@@ -15,28 +18,29 @@ REPRESENTATIVE_WORDS = 25
 
 
 def nearest_terms_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
-    """The table of the neighbours of these terms, given by name or id, if an ontology has any of them."""
+    """The table of the neighbours of these terms, given by name or id, or of others in their place."""
     rows = [row for entry in manifest.ontologies for row in _nearest_term_rows(entry, wanted)]
     if not rows:
         return
     header = ["ontology", "term", "embedding", "variant", "nearest terms", "reason"]
-    note = "Each term's nearest, in order, by the best system."
-    if explained_by := manifest.ontologies[0].explained_by:
-        note += f" A reason is a dimension of {explained_by} that both have, with its share of all that they share."
-    yield View("nearest_terms", "Nearest phenotypes (paper 2, Table 1)", note, header, rows)
+    entry = manifest.ontologies[0]
+    note = f"Each term's nearest, in order, by the system “{glossary.system(entry.system).name}” on {entry.embedding}."
+    if entry.explained_by:
+        note += f" A reason is a dimension of {entry.explained_by} that both have, with its share of all they share."
+    columns = [Column("Term", "group"), Column("Nearest term"), Column("Reason", "prose")]
+    has_several = len(manifest.ontologies) > 1
+    cells = [[f"{term} ({ontology})" if has_several else term, *found] for ontology, term, _, _, *found in rows]
+    yield View("nearest_terms", "The nearest terms, and why", note, header, rows, columns, cells)
 
 
 def _nearest_term_rows(entry: OntologyEntry, wanted: list[str]) -> Iterator[list[str]]:
-    """A row for each of the first neighbours of each wanted term that one ontology has."""
+    """A row for each of the first neighbours of each example term of one ontology."""
     terms = Ontology.read(Path(entry.path)).terms
-    neighbours = Neighbours.read(Path(entry.nearest))
-    rows = {text.casefold(): row for row, term in enumerate(terms) for text in (term.name, term.id)}
-    for row in (rows[text.casefold()] for text in wanted if text.casefold() in rows):
+    neighbours = Neighbours(**read_json(Path(entry.nearest)))  # left as plain lists, since few of them are shown
+    for row in example_terms(wanted, terms, neighbours):
         start = [entry.name, terms[row].name, entry.embedding, entry.system]
-        for neighbour in neighbours.nearest[row][:NEAREST_TERMS]:
+        for neighbour in map(Neighbour._make, neighbours.nearest[row][:NEAREST_TERMS]):
             yield [*start, terms[neighbour.row].name, neighbours.explain(neighbour)]
-        if not neighbours.nearest[row]:
-            yield [*start, "(no vector)", ""]
 
 
 def term_lists(entry: OntologyEntry, names: list[str]) -> list[tuple[list[str], list[str]]]:

@@ -1,13 +1,15 @@
-"""One table for people, and its three formats."""
+"""One table, as programs read it and as people do."""
 
 import re
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
-import pandas as pd
+from lucidvec.report.glossary import HIGHER, LOWER, NEITHER, Metric
 
-from lucidvec.io.tables import write_table
-
+Row = Mapping[str, str]
+_ARROWS = {HIGHER: "↑", LOWER: "↓", NEITHER: ""}
+_DIRECTIONS = {HIGHER: "Higher is better.", LOWER: "Lower is better.", NEITHER: ""}
 _MARKDOWN_MARKUP = re.compile(
     r"""
       [\\`*|<>$~&]
@@ -16,80 +18,112 @@ _MARKDOWN_MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-_LATEX_ESCAPES = str.maketrans(
-    {
-        **{character: f"\\{character}" for character in "&%$#_{}"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "†": r"$\dagger$",
-        "–": "--",
-        "[": "{[}",
-        "]": "{]}",
-    }
-)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column for people. A `group` heads the rows that share it, `label`s name a row, and `prose` may wrap."""
+
+    heading: str
+    kind: Literal["group", "label", "number", "prose"] = "label"
+    meaning: str = ""
+    direction: int = NEITHER
+    chance: str = ""
+
+    @classmethod
+    def of(cls, metric: Metric, chance: str = "") -> "Column":
+        """The column of a metric, with the level of chance that the run measured, if any."""
+        return cls(metric.heading, "number", metric.meaning, metric.direction, chance or metric.chance)
+
+    @property
+    def arrow(self) -> str:
+        """Points the way that is better."""
+        return _ARROWS[self.direction]
+
+    @property
+    def explanation(self) -> str:
+        """What the column means, which way is better, and its level of chance."""
+        chance = f"Chance: {self.chance}." if self.chance else ""
+        return " ".join(filter(None, [self.meaning, _DIRECTIONS[self.direction], chance])) if self.meaning else ""
 
 
 @dataclass
 class View:
-    """A table of text cells, with a title and a note. `name` is the stem of its files."""
+    """A table of text cells. `name` is the stem of its files.
+
+    `header` and `rows` are its TSV file, whose columns programs rely on. `columns` and `cells` are what people see.
+    `terms` explains the names and signs in those cells.
+    """
 
     name: str
     title: str
     note: str
     header: list[str]
     rows: list[list[str]]
+    columns: list[Column]
+    cells: list[list[str]]
+    terms: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, name: str, title: str, note: str, frame: pd.DataFrame) -> "View":
-        """The view of a data frame, without its index. Missing values are blank."""
-        header = [str(column) for column in frame.columns]
-        values = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-        rows = [[_on_one_line(str(value)) for value in row] for row in values]
-        return cls(name, title, note, header, rows)
+    def of(
+        cls,
+        name: str,
+        title: str,
+        note: str,
+        rows: Sequence[Row],
+        columns: Mapping[str, Column],
+        shown: Sequence[Row] | None = None,
+        terms: Mapping[str, str] | None = None,
+    ) -> "View":
+        """The view of rows that all have the same keys. People see `columns` of them, or of `shown` if it is given.
+
+        A column that is empty throughout is not shown.
+        """
+        shown = shown or rows
+        filled = {key: column for key, column in columns.items() if any(row.get(key) for row in shown)}
+        values = [[_on_one_line(value) for value in row.values()] for row in rows]
+        cells = [[_on_one_line(row.get(key, "")) for key in filled] for row in shown]
+        return cls(name, title, note, list(rows[0]), values, list(filled.values()), cells, dict(terms or {}))
+
+    @classmethod
+    def read(cls, fields: dict[str, Any]) -> "View":
+        """The view that `dataclasses.asdict` gave these fields."""
+        return replace(cls(**fields), columns=[Column(**column) for column in fields["columns"]])
+
+    @property
+    def legend(self) -> dict[str, str]:
+        """Each heading and term that needs explaining, with its explanation."""
+        return {column.heading: column.explanation for column in self.columns if column.explanation} | self.terms
+
+    def grouped(self) -> tuple[list[Column], dict[str, list[list[str]]]]:
+        """The columns but for a leading `group`, and their cells under each group's name, which is empty if none."""
+        if not self.columns or self.columns[0].kind != "group":
+            return self.columns, {"": self.cells}
+        groups: dict[str, list[list[str]]] = {}
+        for group, *cells in self.cells:
+            groups.setdefault(group, []).append(cells)
+        return self.columns[1:], groups
+
+    def markdown_table(self) -> str:
+        """The title and the table in GitHub's Markdown."""
+        headings = [f"{column.heading} {column.arrow}" for column in self.columns]
+        rule = ["---:" if column.kind == "number" else "---" for column in self.columns]
+        return f"**{as_markdown(self.title)}**\n\n" + "".join(map(_markdown_row, (headings, rule, *self.cells)))
 
     def markdown(self) -> str:
-        """The table in GitHub's Markdown."""
-        rule = ["---"] * len(self.header)
-        return "".join(_markdown_row(cells) for cells in (self.header, rule, *self.rows))
-
-    def latex(self) -> str:
-        """The table as a `tabular`, which needs the booktabs package."""
-        alignment = "l" * len(self.header)
-        lines = [
-            r"\begin{tabular}{" + alignment + "}",
-            r"\toprule",
-            _latex_row(self.header),
-            r"\midrule",
-            *map(_latex_row, self.rows),
-            r"\bottomrule",
-            r"\end{tabular}",
-        ]
-        return "\n".join(lines) + "\n"
-
-    def write(self, folder: Path) -> None:
-        """Write the table as TSV, Markdown and LaTeX."""
-        write_table(self.header, self.rows, folder / f"{self.name}.tsv")
-        page = f"**{_as_markdown(self.title)}**\n\n{self.markdown()}\n{_as_markdown(self.note)}\n"
-        (folder / f"{self.name}.md").write_text(page, encoding="utf-8")
-        (folder / f"{self.name}.tex").write_text(self.latex(), encoding="utf-8")
+        """The same, with the note and the legend."""
+        legend = "".join(f"\n- **{as_markdown(term)}**: {as_markdown(text)}" for term, text in self.legend.items())
+        return f"{self.markdown_table()}\n{as_markdown(self.note)}\n{legend}".rstrip() + "\n"
 
 
 def _on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _as_markdown(text: str) -> str:
+def as_markdown(text: str) -> str:
     """Escape text so that none of it is taken for Markdown, HTML or mathematics."""
     return _MARKDOWN_MARKUP.sub(r"\\\g<0>", _on_one_line(text))
 
 
 def _markdown_row(cells: list[str]) -> str:
-    return "| " + " | ".join(map(_as_markdown, cells)) + " |\n"
-
-
-def _latex_row(cells: list[str]) -> str:
-    return " & ".join(cell.translate(_LATEX_ESCAPES) for cell in cells) + r" \\"
+    return "| " + " | ".join(map(as_markdown, cells)) + " |\n"

@@ -94,6 +94,7 @@ def embedding_entry(name, seed):
         seed=seed,
         path=embedding_path(name, seed),
         base=origin.base if origin.method else None,
+        method=EXPERIMENT.algorithm(origin.method) if origin.method else None,
         categories=dict(zip(CATEGORY_SETS, category_sets_of(origin.base, seed))),
     )
 

@@ -1,0 +1,229 @@
+"""The report's first screen: which embedding is best for what, at what cost and how surely, worded from the scores."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lucidvec.evaluation.claims import Scored
+from lucidvec.evaluation.estimates import MIN_UNITS, Estimate
+from lucidvec.report import glossary
+from lucidvec.report.contest import Contest, contest
+from lucidvec.report.pivots import CHANCE
+from lucidvec.report.standings import Standing, baseline, system_standings
+from lucidvec.report.wording import counted, listed, number
+
+READABILITY = "is_by_category"
+MOST_NAMED = 3
+# The embedding to read is found by these in turn: each drops those that are clearly behind on it.
+_CRITERIA = {
+    READABILITY: "less readable",
+    "spearman": "worse at word similarity",
+    "belonging": "less faithful (belonging)",
+    "explained": "less faithful (explained)",
+}
+
+
+@dataclass
+class Answer:
+    """What to use for a purpose, and some labelled sentences on why. `section` is where the report has the scores."""
+
+    purpose: str
+    choice: str
+    points: dict[str, str]
+    section: str
+
+
+def reading_answer(standings: list[Standing]) -> Answer | None:
+    """The sparse embedding to use where dimensions are to be read, if the run has one."""
+    candidates = [one for one in standings if one.base]
+    contests: dict[str, Contest] = {}
+    for metric in _CRITERIA:
+        if result := contest(candidates, metric, on_same_items=metric == "spearman"):
+            candidates, contests[metric] = result.level + result.apart, result
+    if not contests:
+        return None
+    chosen, *level = candidates
+    base = next(one for one in standings if one.embedding == chosen.base)
+    points = {
+        "Why": _merits(chosen, base),
+        "Cost": _cost(chosen, base) + _cheaper(chosen, standings),
+        "How sure": _sureness(chosen, base, contests, level),
+    }
+    return Answer("To read and explain", chosen.embedding, points, "readability")
+
+
+def other_answers(scored: list[Scored], standings: list[Standing], readable: str | None) -> Iterator[Answer]:
+    """The answers for each other purpose that has scores. Among equals, the `readable` embedding is preferred."""
+    if result := contest(standings, "spearman", on_same_items=True):
+        chosen = _preferred(result, readable)
+        text = (
+            f"It agrees with people's ratings of {counted(chosen.count('spearman'), 'pair')} of words at a correlation "
+            f"of {_value(chosen, 'spearman')}, where chance is 0."
+        )
+        yield _answer("To compare words", chosen, text, result, "spearman", "similarity")
+    if result := contest(standings, "accuracy"):
+        chosen = _preferred(result, readable)
+        text = f"It labels {_value(chosen, 'accuracy')}% of {counted(chosen.count('accuracy'), 'text')} rightly."
+        counts, majority = baseline(scored, "accuracy_tfidf"), baseline(scored, "accuracy_majority")
+        if counts is not None and majority is not None:
+            text += f" Word counts, with no embedding, get {counts:.1f}%, and chance is {majority:.0f}%."
+        yield _answer("To classify texts", chosen, text, result, "accuracy", "classification")
+    yield from _system_answer(
+        system_standings(scored, "synonym"),
+        ("To match a phrase to its term", "first_match", "phenotypes"),
+        "It ranks the right term of the ontology first for {value}% of {count:,} synonyms.",
+        {"mean": "the mean of word vectors", "trigrams": "spelling alone", "random": "chance"},
+    )
+    yield from _system_answer(
+        system_standings(scored, "diseases"),
+        ("To rank a patient's diseases", "first_match", "diseases"),
+        "It ranks the diagnosis first for {value}% of {count:,} patients.",
+        {"without_vectors": "lucidvec without vectors", "resnik": "Resnik's usual method"},
+    )
+    yield from _system_answer(
+        system_standings(scored, "annotation"),
+        ("To find terms in notes", "f1", "annotation"),
+        "Its terms agree with those that people labelled in {count:,} documents at an F1 of {value}%.",
+        {},
+    )
+
+
+def _merits(chosen: Standing, base: Standing) -> str:
+    sentences = []
+    if READABILITY in chosen and READABILITY in base:
+        sentences.append(
+            f"Its readability, or how well its dimensions gather known categories of words, is "
+            f"{_value(chosen, READABILITY)} of 100, against {_value(base, READABILITY)} for its base and "
+            f"{_value(chosen, READABILITY + CHANCE)} by chance."
+        )
+    else:
+        sentences.append("Its readability was not measured against categories of words.")
+    sentences.append(
+        f"Five dimensions explain {chosen.value('explained'):.0f}% of why two near words are alike, against "
+        f"{base.value('explained'):.0f}% in its base."
+    )
+    return " ".join(sentences)
+
+
+def _cost(chosen: Standing, base: Standing) -> str:
+    sentences = []
+    if change := chosen.change:
+        sentences.append(
+            f"On the same {counted(chosen.count('spearman'), 'pair')} of words, it agrees with people's ratings at "
+            f"{_value(chosen, 'spearman')} and its base at {_value(chosen, 'spearman_base')}: {_judged(change, 2)}."
+        )
+    if "accuracy" in chosen and "accuracy" in base:
+        sentences.append(
+            f"It classifies {_value(chosen, 'accuracy')}% of texts rightly and its base {_value(base, 'accuracy')}%: "
+            f"{_judged(chosen['accuracy'] - base['accuracy'], 1)}."
+        )
+    return " ".join(sentences) or "Unknown: the run has no rated pairs of words or labelled texts to measure it on."
+
+
+def _cheaper(chosen: Standing, standings: list[Standing]) -> str:
+    """Where the choice clearly loses similarity: a sentence on the most readable sparse embedding that keeps more."""
+    if not (READABILITY in chosen and chosen.change and chosen.change.high < 0):
+        return ""
+    rated = (one for one in standings if one.base and READABILITY in one and "spearman" in one)
+    comparable = (one for one in rated if one.items("spearman") == chosen.items("spearman"))
+    better = [one for one in comparable if (one["spearman"] - chosen["spearman"]).low > 0]
+    if not better:
+        return ""
+    other = max(better, key=lambda one: one.value(READABILITY))
+    scores = f"{_value(other, 'spearman')}, with a readability of {_value(other, READABILITY)}"
+    return f" If similarity matters more, {other.embedding} has {scores}."
+
+
+def _judged(change: Estimate, decimals: int) -> str:
+    """A change, as a gain or a loss, with how sure it is."""
+    kind = "gain" if change.value > 0 else "loss"
+    ends = f"{number(change.low, decimals, signed=True)} to {number(change.high, decimals, signed=True)}"
+    if not round(change.value, decimals):
+        return f"no change (95% interval {ends})"
+    is_clear = change.units >= MIN_UNITS and (change.low > 0 or change.high < 0)
+    return f"a clear {kind} (95% interval {ends})" if is_clear else f"a {kind} that may be noise (95% interval {ends})"
+
+
+def _sureness(chosen: Standing, base: Standing, contests: dict[str, Contest], level: list[Standing]) -> str:
+    sentences = []
+    if READABILITY in chosen and READABILITY in base:
+        gain = chosen[READABILITY] - base[READABILITY]
+        categories = counted(chosen.count(READABILITY), "category", "categories")
+        if gain.units < MIN_UNITS:
+            sentences.append(f"Not at all: readability rests on only {categories}.")
+        else:
+            degree = "clearly more" if gain.low > 0 else "clearly less" if gain.high < 0 else "not clearly more"
+            sentences.append(f"On {categories}, it is {degree} readable than its base.")
+    for metric, result in contests.items():
+        if result.behind:
+            is_as_readable = metric != READABILITY and READABILITY in contests
+            hedges = "about as readable, but " * is_as_readable + "clearly " * result.has_enough_items
+            sentences.append(f"{_subject(result.behind)} {hedges}{_CRITERIA[metric]}.")
+    if level:
+        sentences.append(f"{_subject(level)} about as good.")
+    return " ".join(sentences) or "It is the run's only sparse embedding."
+
+
+def _system_answer(
+    standings: list[Standing], question: tuple[str, str, str], template: str, others: dict[str, str]
+) -> Iterator[Answer]:
+    """The answer to a question (purpose, metric, section), with the best score of each of the `others` for scale."""
+    purpose, metric, section = question
+    if not (result := contest(standings, metric)):
+        return
+    chosen = result.leader
+    text = template.format(value=_value(chosen, metric), count=chosen.count(metric))
+    if section == "phenotypes" and (meaning := glossary.system(chosen.system).meaning):
+        text = f"{meaning} {text}"
+    ranked = [*result.level, *result.behind]
+    firsts = {name: next((one for one in ranked if one.system == system), chosen) for system, name in others.items()}
+    if scale := [f"{_value(one, metric)}% for {name}" for name, one in firsts.items() if one is not chosen]:
+        text = f"{text[:-1]}, against {listed(scale)}."
+    yield _answer(purpose, chosen, text, result, metric, section)
+
+
+def _preferred(result: Contest, readable: str | None) -> Standing:
+    """Of those that are level: the readable embedding, or else a dense one, which needs no further fit."""
+    return min(result.level, key=lambda one: (one.embedding != readable, bool(one.base)))
+
+
+def _answer(purpose: str, chosen: Standing, text: str, result: Contest, metric: str, section: str) -> Answer:
+    rivals = [one for one in result.level if one is not chosen]
+    if chosen is not result.leader:
+        sureness = (
+            f"The top score is {_score(result.leader, metric)}, by {_name(result.leader)}, but that lead may be noise."
+        )
+    elif rivals:
+        sureness = f"{_subject(rivals)} too close to call."
+    elif result.behind:
+        runner_up = result.behind[0]
+        ahead = "clearly ahead" if result.has_enough_items else "ahead"
+        sureness = f"It is {ahead} of the next, {_name(runner_up)}, at {_score(runner_up, metric)}."
+    else:
+        sureness = "The run has nothing to compare it with."
+    if not result.has_enough_items:
+        sureness += " These are too few to be sure."
+    if result.apart:
+        sureness += f" {_subject(result.apart)} scored on other pairs, and not compared."
+    return Answer(purpose, _name(chosen), {"Why": text, "How sure": sureness}, section)
+
+
+def _name(standing: Standing) -> str:
+    """Such as `blend on skipgram`."""
+    system = glossary.system(standing.system).name
+    if standing.embedding == glossary.NO_EMBEDDING:
+        return system or "lucidvec without vectors"
+    return f"{system} on {standing.embedding}" if system else standing.embedding
+
+
+def _subject(standings: list[Standing]) -> str:
+    """Their names and the verb, such as `glove and skipgram are`."""
+    return f"{listed(list(map(_name, standings)), MOST_NAMED)} {'is' if len(standings) == 1 else 'are'}"
+
+
+def _score(standing: Standing, metric: str) -> str:
+    """A value with its unit."""
+    return _value(standing, metric) + "%" * glossary.metric(metric).heading.endswith("%")
+
+
+def _value(standing: Standing, metric: str) -> str:
+    return number(standing.value(metric), glossary.metric(metric).decimals)

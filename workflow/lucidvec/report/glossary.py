@@ -1,0 +1,143 @@
+"""What each metric and each name in the tables means, in words for someone who has not read the papers."""
+
+from typing import NamedTuple
+
+HIGHER, LOWER, NEITHER = 1, -1, 0  # which way is better
+SPARSE_PAPER = "Samadi et al."
+PHENOTYPE_PAPER = "Pilehvar and Collier"
+NO_EMBEDDING = "baseline"  # stands in the column `embedding` for systems that use none
+
+
+class Metric(NamedTuple):
+    """`chance` is the level of chance where it is fixed. Elsewhere the run measures it."""
+
+    heading: str
+    meaning: str = ""
+    direction: int = HIGHER
+    decimals: int = 1
+    chance: str = ""
+
+
+METRICS = {
+    "is_by_category": Metric(
+        "Readability",
+        "How well single dimensions gather known categories of words: the percentage of a category's words that lead "
+        f"its best dimension, averaged over categories. {SPARSE_PAPER} call it interpretability. "
+        "Chance rises with the number of dimensions.",
+    ),
+    "is_by_category_chance": Metric("Chance", "Random vectors with as many dimensions.", NEITHER),
+    "is_by_category_projection": Metric(
+        "Widened base", "The base projected at random to as many dimensions, since width alone helps.", NEITHER
+    ),
+    "is_by_dimension": Metric("By dimension", "Readability with each dimension's best category, averaged over those."),
+    "is_held_out": Metric("Held out", "Readability with the dimension chosen on half the words, scored on the rest."),
+    "explained": Metric(
+        "Explained, %",
+        "Faithfulness: how much of a word's likeness to its nearest neighbour five dimensions carry, so how complete "
+        "a short explanation is. Chance falls with the number of dimensions.",
+    ),
+    "belonging": Metric(
+        "Belonging, %",
+        "Faithfulness: how much of a word's weight lies on dimensions whose topic it fits, as another dense embedding "
+        "judges, so how true an explanation is.",
+    ),
+    "top10": Metric("Top ten, %", "The base's word similarity that each word's ten strongest dimensions keep alone."),
+    "kept": Metric("Kept, %", "The base's word similarity that all the dimensions keep.", chance="0"),
+    "neighbours": Metric("Neighbours, %", "How many of a word's ten nearest words are also its nearest in the base."),
+    "spearman": Metric(
+        "Word similarity",
+        "Agreement with people's ratings of how alike two words are: Spearman's correlation, at best 1.",
+        decimals=2,
+        chance="0",
+    ),
+    "spearman_base": Metric("Its base", "The dense base on the very same pairs.", NEITHER, decimals=2),
+    "change": Metric("Change from base", "In word similarity, on the very same pairs. Below 0 is a loss.", decimals=2),
+    "accuracy": Metric(
+        "Texts classified, %",
+        "Texts given the right label from the mean of their word vectors. Chance is always giving the commonest label.",
+    ),
+    "accuracy_majority": Metric("Commonest label, %", "Always giving the commonest label: chance.", NEITHER),
+    "accuracy_tfidf": Metric("Word counts, %", "A linear SVM on weighted counts of words (TF-IDF)."),
+    "zeros": Metric("Zeros, %", "Values that are exactly zero. More is sparser.", NEITHER),
+    "duplicates": Metric("Duplicates, %", "Dimensions that correlate with another at 0.9 or more.", LOWER, chance="0"),
+    "intrusion": Metric(
+        "Intruder found, %", "How often the base picks the outsider among a dimension's top words.", chance="20"
+    ),
+    "stability": Metric(
+        "Stability", "A dimension's correlation with its best match in a fit from another seed.", decimals=2
+    ),
+    "first_match": Metric("First, %", "How often the right answer is ranked first."),
+    "recall_at_5": Metric("In first 5, %", "How often it is among the first five."),
+    "recall_at_10": Metric("In first 10, %", "How often it is among the first ten."),
+    "mean_rank": Metric("Mean rank", "The right answer's mean place in the ranking, at best 1.", LOWER, decimals=0),
+    "median_rank": Metric("Median rank", "The place that half the right answers reach.", LOWER, decimals=0),
+    "mean_reciprocal_rank": Metric("Reciprocal rank", "The mean of 1 / rank, at best 1.", decimals=3),
+    "no_vector": Metric("No vector, %", "Terms that get no vector.", LOWER),
+    "token_coverage": Metric("Words known, %", "The names' distinct words with a vector, their own or from text."),
+    "in_passages": Metric("In passages, %", "Those words that the encyclopedia mentions."),
+    "by_spelling": Metric("By spelling, %", "Those that borrow the passages of words spelt like them.", NEITHER),
+    "linked": Metric("Linked, %", "Phrases with a sure link to a page of the encyclopedia."),
+    "fell_back": Metric("Fell back, %", "Phrases to which the encyclopedia gave nothing.", LOWER),
+    "precision": Metric("Precision, %", "Of the terms reported, those that people labelled.", chance="near 0"),
+    "recall": Metric("Recall, %", "Of the terms that people labelled, those reported.", chance="near 0"),
+    "f1": Metric("F1, %", "The harmonic mean of precision and recall.", chance="near 0"),
+    "normal_as_present": Metric("Normal as present, %", "Normal findings that were reported as present.", LOWER),
+}
+
+# The columns of the table of classification, which are all accuracies.
+CLASSIFIERS = {
+    "selected": METRICS["accuracy"]._replace(
+        meaning=METRICS["accuracy"].meaning + " The classifier is chosen without the texts that it is tested on."
+    ),
+    "best_on_test": Metric("Best on test", f"The best classifier in hindsight: the optimistic rule of {SPARSE_PAPER}"),
+    "svm": Metric("SVM"),
+    "forest": Metric("Random forest"),
+    "boosting": Metric("Boosting"),
+    "passive_aggressive": Metric("Passive aggressive"),
+    "naive_bayes": Metric("Naive Bayes"),
+}
+
+
+class System(NamedTuple):
+    """A way of ranking terms or diseases, which the column `variant` names."""
+
+    name: str
+    meaning: str = ""
+
+
+SYSTEMS = {
+    "mean": System("mean", "The mean of a phrase's word vectors."),
+    "second_order": System(
+        "second order", f"Each word is also represented by the passages about it, after {PHENOTYPE_PAPER}."
+    ),
+    "linked_pages": System("linked pages", f"The literal recipe of {PHENOTYPE_PAPER}: whole pages for a phrase."),
+    "random_unknown": System("control", "The mean, with a random vector for each unknown word."),
+    "blend": System("blend", "A learnt mix of word vectors, spelling, and Greek and Latin roots."),
+    "trigrams": System("spelling", "Shared runs of three letters, with no embedding."),
+    "random": System("chance", "A random order."),
+    "transformer": System("transformer", "A pretrained sentence encoder."),
+    "resnik": System("Resnik", "The usual baseline: each finding's best match in the ontology."),
+    "without_vectors": System("lucidvec without vectors", "The ranker of lucidvec on the ontology alone."),
+    "with_vectors": System("lucidvec", "The ranker of lucidvec, which also matches findings by their vectors."),
+}
+
+# Each completes a sentence that starts with the method's name.
+SPARSE_METHODS = {
+    "lucid": "puts a word on the few clusters of words where it belongs, and is lucidvec's own method.",
+    "spowv": "rebuilds each word from a few learnt directions.",
+    "spine": "is a neural network whose values are pushed to 0 or 1.",
+    "nonnegative": "rebuilds each word from a few learnt directions, with no negative values.",
+    "topk": "is a neural network that keeps only its strongest values.",
+    "ica": "turns the base so that its dimensions are independent, and has no zeros.",
+    "guided": "is taught half of each category's words, so its readability is scored only on the rest.",
+}
+
+
+def metric(name: str) -> Metric:
+    """A metric's entry. One that a user has added goes by its own name."""
+    return METRICS.get(name) or Metric(name, direction=NEITHER)
+
+
+def system(name: str) -> System:
+    """A system's entry. One that a user has added goes by its own name."""
+    return SYSTEMS.get(name) or System(name)

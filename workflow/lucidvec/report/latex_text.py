@@ -1,0 +1,108 @@
+"""Any text as LaTeX that compiles with no package, and the width that it will take."""
+
+import unicodedata
+from functools import cache
+
+_SIGNS = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": "$<$",
+    ">": "$>$",
+    "|": r"\textbar{}",
+    '"': "''",
+    "†": r"$^\dagger$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
+    "−": "$-$",
+    "×": r"$\times$",
+    "±": r"$\pm$",
+    "°": r"$^\circ$",
+    "–": "--",
+    "—": "---",
+    "“": "``",
+    "”": "''",
+    "‘": "`",
+    "’": "'",
+    "ß": r"\ss{}",
+    "æ": r"\ae{}",
+    "œ": r"\oe{}",
+    "ø": r"\o{}",
+    "ł": r"\l{}",
+    "ı": r"\i{}",
+}
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma sigma tau upsilon"
+_GREEK += " phi chi psi omega Gamma Delta Theta Lambda Pi Sigma Phi Psi Omega"
+_SIGNS |= {
+    letter: f"$\\{name}$" for letter, name in zip("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΠΣΦΨΩ", _GREEK.split(), strict=True)
+}
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
+# The widths of characters in Computer Modern at \footnotesize, in points and rounded up.
+_CHARACTERS_BY_WIDTH = {
+    2.4: "il.,:;'`![]|",
+    2.9: "fj -",
+    3.4: "rstI()",
+    3.8: "cez†",
+    4.3: "0123456789ago–↑↓/",
+    4.8: "bdhknpquvxyJS",
+    6.2: "wBCEFLPRTZ",
+    6.7: "ADGHKNOQUVXY&@+=<>−×±",
+    7.1: "m%#",
+}
+_WIDTHS = {character: points for points, characters in _CHARACTERS_BY_WIDTH.items() for character in characters}
+_WIDEST = 8.8
+_CODE_WIDTH = 45.0
+
+
+def as_latex(text: str) -> str:
+    r"""Escape text. A character that pdfLaTeX cannot set is given by its code.
+
+    >>> print(as_latex("β2 & Köhler_中"))
+    $\beta$2 \& K{\"{o}}hler\_U+4E2D
+    """
+    return "".join(map(_character, unicodedata.normalize("NFKC", text)))
+
+
+def width(text: str) -> float:
+    """At most how wide a text is, in points."""
+    return sum(map(_character_width, unicodedata.normalize("NFKC", text)))
+
+
+def wrapped(text: str, most: float) -> list[str]:
+    """A text in lines that are at most so wide. A word is cut only if it is wider than a line.
+
+    >>> wrapped("mean reciprocal rank", 60)
+    ['mean reciprocal', 'rank']
+    """
+    lines: list[str] = []
+    for word in text.split():
+        if lines and width(f"{lines[-1]} {word}") <= most:
+            lines[-1] += f" {word}"
+            continue
+        lines.append("")
+        for character in word:
+            if lines[-1] and width(lines[-1] + character) > most:
+                lines.append("")
+            lines[-1] += character
+    return lines
+
+
+@cache
+def _character(character: str) -> str:
+    if character in _SIGNS:
+        return _SIGNS[character]
+    if " " <= character <= "~":
+        return character
+    decomposed = unicodedata.normalize("NFD", character)
+    letter, marks = decomposed[0], decomposed[1:]
+    if letter.isascii() and marks in _ACCENTS:
+        return f"{{\\{_ACCENTS[marks]}{{{letter}}}}}"  # BibTeX sorts by the outer braces
+    return f"U+{ord(character):04X}"
+
+
+@cache
+def _character_width(character: str) -> float:
+    return _WIDTHS.get(character) or (_CODE_WIDTH if _character(character).startswith("U+") else _WIDEST)

@@ -1,0 +1,92 @@
+"""Each embedding's main scores, averaged over the data sets and the seeds, in a form that can be compared."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lucidvec.evaluation.claims import Scored
+from lucidvec.evaluation.estimates import Estimate
+from lucidvec.evaluation.scores import Score
+from lucidvec.report.manifest import EmbeddingEntry
+
+WORD_TASKS = ("interpretability", "explanations", "similarity", "classification")
+
+
+@dataclass(eq=False)
+class Standing:
+    """The scores of one embedding, or of one system that is built on it, by metric."""
+
+    embedding: str
+    system: str = ""
+    base: str | None = None
+    scores: dict[str, list[Score]] = field(default_factory=dict)  # one for each data set and seed
+
+    def __contains__(self, metric: str) -> bool:
+        return metric in self.scores
+
+    def __getitem__(self, metric: str) -> Estimate:
+        return Estimate.mean([Estimate.of(score) for score in self.scores[metric]])
+
+    def value(self, metric: str) -> float:
+        """A metric's mean, without the work of its interval."""
+        return float(np.mean([score.value or 0 for score in self.scores[metric]]))
+
+    def count(self, metric: str) -> int:
+        """The items that a metric rests on, in all data sets together."""
+        return sum({score.dataset: score.n for score in self.scores[metric]}.values())
+
+    def items(self, metric: str) -> tuple[object, ...]:
+        """Equal for two standings whose metric was measured on the same items. Pairs are known by their ratings."""
+        return tuple((score.dataset, score.n, *score.items.get("ratings", ())) for score in self.scores[metric])
+
+    @property
+    def change(self) -> Estimate | None:
+        """A sparse embedding's word similarity less its base's, on the same pairs."""
+        return self["spearman"] - self["spearman_base"] if "spearman_base" in self else None
+
+
+def word_standings(scored: Iterable[Scored], entries: list[EmbeddingEntry]) -> list[Standing]:
+    """A standing for each of these embeddings on the tasks about words: each dense one, and then its sparse ones.
+
+    A sparse embedding knows fewer words than its base. So that the two can be set side by side, a dense embedding's
+    `spearman` is taken on the pairs that its sparse ones know.
+    """
+    on_words = [one for one in scored if one[2].task in WORD_TASKS and one[2].variant in ("", "selected")]
+    found = {standing.embedding: standing for standing in _standings(on_words, by_system=False)}
+    bases = {entry.name: entry.base for entry in entries}
+    ordered = sorted(bases, key=lambda name: list(bases).index(bases[name] or name))
+    standings = [found[name] for name in ordered if name in found]
+    for standing in standings:
+        standing.base = bases[standing.embedding]
+        _keep_paired(standing)
+        if standing.base in found and "spearman_base" in standing:
+            found[standing.base].scores["spearman"] = standing.scores["spearman_base"]
+    return standings
+
+
+def system_standings(scored: Iterable[Scored], task: str) -> list[Standing]:
+    """A standing for each system of one task, on each embedding."""
+    return _standings([one for one in scored if one[2].task == task], by_system=True)
+
+
+def baseline(scored: Iterable[Scored], metric: str) -> float | None:
+    """The mean of a metric that no embedding enters, if it was measured."""
+    values = [score.value for _, _, score in scored if score.metric == metric and score.value is not None]
+    return float(np.mean(values)) if values else None
+
+
+def _standings(scored: list[Scored], by_system: bool) -> list[Standing]:
+    standings: dict[tuple[str, str], Standing] = {}
+    for embedding, _, score in scored:
+        if score.value is not None:
+            key = (embedding, score.variant * by_system)
+            standings.setdefault(key, Standing(*key)).scores.setdefault(score.metric, []).append(score)
+    return list(standings.values())
+
+
+def _keep_paired(standing: Standing) -> None:
+    """Drop the base's correlation on a data set where the sparse embedding's own is blank."""
+    measured = {score.dataset for score in standing.scores.get("spearman", [])}
+    if paired := [score for score in standing.scores.pop("spearman_base", []) if score.dataset in measured]:
+        standing.scores["spearman_base"] = paired
