@@ -44,7 +44,8 @@ def overlap(candidate: Candidate, mention: GoldMention) -> float:
 def examples(finder: Finder, document: GoldDocument, is_nested: bool, fold: int) -> Iterator[Example]:
     """A document's candidates, less the wrong ones that say nothing of the weights.
 
-    Those are the ones that a right candidate would hide, and single words that are only less specific than the label.
+    Those are the ones that a right candidate would hide, those that are only less specific than the label, and those
+    that call something normal, few of which are labelled.
     """
     rows = finder.ontology.rows
     for candidates in finder.candidates(document.text):
@@ -57,9 +58,11 @@ def examples(finder: Finder, document: GoldDocument, is_nested: bool, fold: int)
         for candidate, is_right in zip(candidates, are_right, strict=True):
             tokens = set(candidate.alignment.positions)
             is_hidden = any(tokens == right or (tokens < right and not is_nested) for right in right_tokens)
-            is_general = len(candidate.alignment.words) == 1 and any(
+            is_general = not candidate.evidence.get("loose") and any(
                 overlap(candidate, one) and finder.is_above(candidate.term, rows[one.id]) for one in document.mentions
             )
+            if candidate.evidence.get("normal"):
+                continue
             if is_right or not (is_hidden or is_general):
                 weight = (NESTED_WEIGHT if is_nested else 1) / copies[candidate.term, candidate.alignment.positions]
                 yield Example(fold, candidate.evidence, is_right, weight)

@@ -138,7 +138,7 @@ class NoteReader:
                 _skip(place, error)
                 continue
             by_place = f"{file_name}:{place.rpartition(' ')[2]}"
-            yield Note(by_place if name in (None, "") else _printable(str(name)), _printable(text))
+            yield Note(by_place if name in (None, "") else _printable(as_whole_number(str(name))), _printable(text))
 
     def _naming(self, fields: dict[str, Any], source: str) -> Any:
         """Of some fields by their `header_key`, the value of that which names a document, or None."""

@@ -12,7 +12,7 @@ from lucidvec.mapping.annotate.index import NO_WORD, Index
 from lucidvec.mapping.annotate.labels import SILENT_ROLES
 from lucidvec.mapping.annotate.readings import KINDS, WHOLE, Reader, Reading
 from lucidvec.mapping.annotate.sentences import Sentence, Token
-from lucidvec.mapping.annotate.words import form
+from lucidvec.mapping.annotate.words import OPTIONAL, form
 
 # How far apart a token of each role sets its neighbours.
 DISTANCES = defaultdict(lambda: 1.0, function=0.1, link=0.2, degree=0.1, negation=0.2, barrier=3.0, bracket=0.5)
@@ -37,6 +37,8 @@ class Alignment(NamedTuple):
     words: list[int]
     offers: list[Offer | None]
     positions: tuple[int, ...]  # of the sentence's tokens that it uses, in order
+    kinds: set[str]  # of its readings, and `unsaid` if a word has none
+    uses_heading: bool
 
 
 class Aligner:
@@ -73,7 +75,15 @@ class Aligner:
                     found = self._grow(label, words, place, seed, offers, above, ends)
                     if found and found.positions not in seen:
                         seen.add(found.positions)
-                        yield found
+                        yield self._widened(found, sentence.tokens)
+
+    def _widened(self, alignment: Alignment, tokens: list[Token]) -> Alignment:
+        """With the next token, if that is a word which the label has but does not need, such as "morphology"."""
+        after = alignment.positions[-1] + 1
+        word = tokens[after].form if after < len(tokens) else ""
+        if word in OPTIONAL and word in self._index.literals[alignment.label].split():
+            return alignment._replace(positions=(*alignment.positions, after))
+        return alignment
 
     def _offers(self, tokens: list[Token]) -> dict[int, list[Offer]]:
         """The offers of each of the ontology's words."""
@@ -147,4 +157,6 @@ class Aligner:
                 first, last = min(first, best.first), max(last, best.last)
         if any(offer and offer.first != HEADING and taken[offer.first] != offer.reading.all_parts for offer in chosen):
             return None  # half of a compound is not what the text says
-        return Alignment(label, words, chosen, tuple(sorted(taken)))
+        kinds = {offer.reading.kind if offer else "unsaid" for offer in chosen}
+        uses_heading = any(offer and offer.first == HEADING for offer in chosen)
+        return Alignment(label, words, chosen, tuple(sorted(taken)), kinds, uses_heading)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from lucidvec.mapping.annotate.finder import Finder, Found
 from lucidvec.mapping.context import Context
-from lucidvec.mapping.review import Review
+from lucidvec.mapping.review import Review, wording_key
 
-THRESHOLD = 0.4  # the best F1 on the training sets, by cross-validation
+THRESHOLD = 0.4  # on the training sets, cross-validated F1 is level from 0.35 to 0.5
 RULE_SCORE = 0.9  # of a wording that a rule names: about that of a label as it is written
 _WORD = re.compile(r"[^\W_]+")
 _WITHIN_A_PHRASE = re.compile(r"[^.;!?]{1,8}")
@@ -57,7 +57,8 @@ class Annotator:
             # Unless it is denied, "normal" never makes an abnormality present.
             is_stray = one.says_normal and assertion.status != "absent"
             if not is_stray or _NOT_NORMAL.search(text, max(one.start - 12, 0), one.end):
-                score = round(one.score, 3)
+                is_confirmed = (wording_key(words), term.id) in self._review.confirmed
+                score = 1.0 if is_confirmed else round(one.score, 3)
                 mentions.append(Mention(one.start, one.end, words, term.id, term.name, score, *assertion[:2]))
         return sorted(mentions, key=lambda mention: (mention.start, -mention.end, mention.id))
 

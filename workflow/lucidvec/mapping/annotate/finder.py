@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from importlib.resources import files
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from lucidvec.mapping.context import Span
 
 PHENOTYPE_ROOT = "phenotypic abnormality"  # the name of the default branch, in an ontology that has one
 LIKELY = 0.5  # a longer match must be this likely to replace a surer one inside it
+NEAR_TIE = 0.05  # of two scores
 SHORT_ACRONYM = 2  # letters. Undefined, one this short has its score halved: RA is also room air.
 
 WEIGHTS_FILE = files("lucidvec.mapping.annotate") / "weights.yaml"
@@ -30,6 +32,12 @@ class Candidate(NamedTuple):
     alignment: Alignment
     term: int
     evidence: Evidence
+
+
+class _Scored(NamedTuple):
+    candidate: Candidate
+    score: float
+    tokens: set[int]  # its positions
 
 
 class Found(NamedTuple):
@@ -77,48 +85,84 @@ class Finder:
 
     def choose(self, candidates: list[Candidate], nested: bool, threshold: float) -> list[Found]:
         """Of one sentence's candidates, the best for each set of tokens. Unless `nested`, only the longest stand."""
-        scored = [(candidate, self.score(candidate.evidence)) for candidate in candidates]
-        scored = sorted((pair for pair in scored if pair[1] >= threshold), key=self._precedence)
-        tokens_of = [set(candidate.alignment.positions) for candidate, _ in scored]
-        chosen: list[int] = []
-        for at, (candidate, score) in enumerate(scored):
-            tokens = tokens_of[at]
-            if score < LIKELY and any(inner < tokens and scored[i][1] > score for i, inner in enumerate(tokens_of)):
-                continue
-            rivals = [(tokens_of[other], scored[other][0].term) for other in chosen if tokens_of[other] & tokens]
-            if any(tokens == others or term == candidate.term for others, term in rivals):
-                continue
-            # "cleft lip and palate" is one label of a general term, which must not hide the two that it names.
-            if nested or not any(
-                tokens < others and not self.is_above(term, candidate.term) for others, term in rivals
-            ):
-                chosen.append(at)
-        if not nested:
-            chosen = [at for at in chosen if not any(tokens_of[other] < tokens_of[at] for other in chosen)]
-        return [_found(scored[at][0], scored[at][1] / self._meanings(scored[at][0], candidates)) for at in chosen]
+        scored = [_Scored(one, self.score(one.evidence), set(one.alignment.positions)) for one in candidates]
+        scored = sorted((one for one in scored if one.score >= threshold), key=self._precedence)
+        chosen: list[_Scored] = []
+        for one in scored:
+            is_hidden = any(self._hides(other, one, nested) for other in chosen)
+            if not (is_hidden or self._gives_way(one, scored) or self._says_too_much(one, scored)):
+                chosen.append(one)
+        found = [_found(one.candidate, one.score * self._share(one, scored)) for one in chosen]
+        return [one for one in found if one.score >= threshold]
 
     def is_above(self, upper: int, lower: int) -> bool:
         """Whether the term in one row is an ancestor of that in another."""
         parents = [self.ontology.rows[parent] for parent in self.ontology.terms[lower].parents]
         return upper in parents or any(self.is_above(upper, parent) for parent in parents)
 
-    def _precedence(self, scored: tuple[Candidate, float]) -> tuple[float, ...]:
+    def _precedence(self, scored: _Scored) -> tuple[float, ...]:
         """The longest first, then the surest. Of two labels that the text equals, a general term's comes first."""
-        candidate, score = scored
-        is_plain = bool(candidate.evidence.get("literal")) and not any(
+        candidate = scored.candidate
+        is_exact = bool(candidate.evidence.get("literal")) and not any(
             candidate.evidence[kind] for kind in ("label: inexact", "label: inherited")
         )
         is_acronym = not self._index.literals[candidate.alignment.label].islower()
-        generality = self._index.descendant_counts.item(candidate.term) if is_plain and not is_acronym else 0
-        return -len(candidate.alignment.positions), -is_plain, -generality, -score
+        generality = self._index.descendant_counts.item(candidate.term) if is_exact and not is_acronym else 0
+        return -len(scored.tokens), -is_exact, -generality, -scored.score
 
-    def _meanings(self, chosen: Candidate, candidates: list[Candidate]) -> int:
-        """How many things an acronym may mean, which share its score. Any other mention has one."""
-        label = self._index.literals[chosen.alignment.label]
+    def _hides(self, chosen: _Scored, other: _Scored, nested: bool) -> bool:
+        """Whether a chosen candidate leaves no room for another that is no longer.
+
+        A nested mention is a stretch of the longer one: a label of several words, or else a wider term. The last word
+        of "acoustic neuroma" is neither.
+        """
+        term, other_term = chosen.candidate.term, other.candidate.term
+        if other.tokens == chosen.tokens or (other.tokens & chosen.tokens and other_term == term):
+            return True
+        if not other.tokens < chosen.tokens:
+            return False
+        is_stretch = not any(min(other.tokens) < at < max(other.tokens) for at in chosen.tokens - other.tokens)
+        is_label = other.candidate.evidence.get("literal") and len(other.tokens) > 1
+        return not (nested and is_stretch and (is_label or self.is_above(other_term, term)))
+
+    def _gives_way(self, longer: _Scored, scored: list[_Scored]) -> bool:
+        """Whether a candidate should leave its words to shorter ones.
+
+        It should if it only lists them, or if one is surer while it is unlikely, or is a guess at something else.
+        """
+        inner = [one for one in scored if one.tokens < longer.tokens]
+        surer = [one.candidate.term for one in inner if one.score > longer.score]
+        if surer and longer.score < LIKELY:
+            return True
+        is_guess = any(longer.candidate.evidence.get(kind) for kind in ("unsaid", "learned"))
+        if surer and is_guess and not any(self.is_above(term, longer.candidate.term) for term in surer):
+            return True
+        return _is_list_of(longer, [one for one in inner if len(one.tokens) > 1])
+
+    def _says_too_much(self, one: _Scored, scored: list[_Scored]) -> bool:
+        """Whether the same words, being no label, name a wider term about as surely."""
+        rivals = (other for other in scored if other.tokens == one.tokens and other.score > one.score - NEAR_TIE)
+        is_literal = one.candidate.evidence.get("literal")
+        return not is_literal and any(self.is_above(other.candidate.term, one.candidate.term) for other in rivals)
+
+    def _share(self, chosen: _Scored, scored: list[_Scored]) -> float:
+        """An acronym's chance of having this one of its meanings, by their odds. For any other mention, 1."""
+        label = self._index.literals[chosen.candidate.alignment.label]
         if label.islower():
             return 1
-        terms = {other.term for other in candidates if other.alignment.positions == chosen.alignment.positions}
-        return len(terms) + (len(label) <= SHORT_ACRONYM)
+        meanings = {one.candidate.term: one.score for one in reversed(scored) if one.tokens == chosen.tokens}
+        odds = {term: score / (1 - score) for term, score in meanings.items()}
+        return odds[chosen.candidate.term] / sum(odds.values()) / (2 if len(label) <= SHORT_ACRONYM else 1)
+
+
+def _is_list_of(longer: _Scored, items: list[_Scored]) -> bool:
+    """Whether a label only lists others, as "cleft lip and palate" does. "High, narrow palate" says more."""
+    if set().union(*(one.tokens for one in items)) != longer.tokens or "list: words" in longer.candidate.evidence:
+        return False
+    roles = {token.role for token in longer.candidate.sentence.tokens[min(longer.tokens) : max(longer.tokens)]}
+    are_apart = any(first.tokens.isdisjoint(second.tokens) for first, second in combinations(items, 2))
+    adds_nothing = any(one.candidate.term == longer.candidate.term for one in items)
+    return "conjunction" in roles or ("comma" in roles and (are_apart or adds_nothing))
 
 
 def _found(candidate: Candidate, score: float) -> Found:

@@ -9,15 +9,14 @@ import numpy as np
 from lucidvec.compute.arrays import Array, centred_unit_rows, dense
 from lucidvec.mapping.annotate.labels import MAX_LABEL_WORDS, Contexts, Label, labels_of, site_words, without
 from lucidvec.mapping.annotate.sentences import label_tokens
-from lucidvec.mapping.annotate.words import SYNONYMS, are_opposed, direction, family_keys, form
+from lucidvec.mapping.annotate.words import IMPLIED, SYNONYMS, are_opposed, choices, direction, family_keys, form
 from lucidvec.terminology.ontology import Ontology, Term
 
 if TYPE_CHECKING:
     from lucidvec.embedding import Embedding
 
 MAX_VECTOR_WORDS = 50_000  # of the vocabulary, from its most frequent
-MIN_OMISSION_RATE = 0.25
-SIZE = direction("large") | direction("small")
+ALWAYS_SAID = choices("large") | choices("left") | choices("unilateral") | choices("upper")  # never left out
 MAX_RIVALS = 3  # a word is not left out of a label if more terms than this have the rest
 MIN_SUPPORT = 0.25  # of a pair of words that only the ontology's synonyms join
 NO_WORD = -1  # pads the rows of `label_words`
@@ -31,7 +30,6 @@ class Index:
     words: list[str]  # those of the labels, in their `form`
     term_counts: Array  # [word], how many terms have it
     is_site: Array  # [word]
-    omission_rates: Array  # [word], how often a label means the same without it
     families: dict[str, list[int]]  # from each of `family_keys` to the words that have it
     exchanges: dict[str, dict[str, list[float]]]  # from two words to their support and their contrast
     other_words: list[str]  # spelt rightly, since a definition holds them
@@ -39,7 +37,7 @@ class Index:
     label_words: Array  # [label, place]
     is_omissible: Array  # [label, place]
     label_terms: Array  # [label]
-    label_flags: Array  # [label, 3]: is_inexact, is_glossed, is_inherited
+    label_flags: Array  # [label, 4]: is_inexact, is_glossed, is_inherited, is_shortened
     anchored: Array  # labels, in the order of the words under which they are filed
     anchor_starts: Array  # [word + 1], into `anchored`
     descendant_counts: Array  # [term]
@@ -56,15 +54,13 @@ def build_index(ontology: Ontology, embedding: "Embedding | None") -> Index:
     numbers = {word: number for number, word in enumerate(words)}
     term_counts = contexts.term_counts()
     sites = site_words(ontology.terms)
-    omission_rates = {word: _omission_rate(contexts, word) for word in words}
 
     label_words = np.full((len(labels), MAX_LABEL_WORDS), NO_WORD, np.int32)
     is_omissible = np.zeros(label_words.shape, bool)
     for row, label in enumerate(labels):
         label_words[row, : len(label.words)] = [numbers[word] for word in label.words]
         for place, word in enumerate(label.words):
-            may_be_implied = (word in sites or omission_rates[word] >= MIN_OMISSION_RATE) and not direction(word) & SIZE
-            is_omissible[row, place] = may_be_implied and _is_implied(word, label, contexts)
+            is_omissible[row, place] = (word in sites or word in IMPLIED) and _is_implied(word, label, contexts)
 
     families = defaultdict(list)
     for number, word in enumerate(words):
@@ -77,7 +73,6 @@ def build_index(ontology: Ontology, embedding: "Embedding | None") -> Index:
         words,
         np.array([term_counts[word] for word in words]),
         np.array([word in sites for word in words]),
-        np.array(list(omission_rates.values())),
         dict(families),
         _exchanges(contexts, term_counts, [[words[at] for at in family] for family in families.values()]),
         sorted(defining_words.difference(words)),
@@ -85,7 +80,7 @@ def build_index(ontology: Ontology, embedding: "Embedding | None") -> Index:
         label_words,
         is_omissible,
         np.array([label.term for label in labels], np.int32),
-        np.array([(label.is_inexact, label.is_glossed, label.is_inherited) for label in labels], bool),
+        np.array([(one.is_inexact, one.is_glossed, one.is_inherited, one.is_shortened) for one in labels], bool),
         *_anchors(label_words, is_omissible, len(words)),
         np.bincount([row for above in ancestors for row in above], minlength=len(ancestors)),
         *_vectors(embedding),
@@ -101,16 +96,11 @@ def ancestor_rows(ontology: Ontology) -> list[set[int]]:
     return ancestors
 
 
-def _omission_rate(contexts: Contexts, word: str) -> float:
-    """The share of labels that keep their term without a word, where two terms or more show that."""
-    same, different = contexts.omission(word)
-    return same / (same + different + 1) if same > 1 else 0.0
-
-
 def _is_implied(word: str, label: Label, contexts: Contexts) -> bool:
     """Whether the rest of a label says enough: it is no label itself, and few terms have it."""
     rest = without(label.words, word)
-    if len(rest) < 2 or label.is_glossed or label.is_inherited or rest in contexts.terms_by_words:
+    is_made = label.is_glossed or label.is_inherited or label.is_shortened
+    if len(rest) < 2 or is_made or rest in contexts.terms_by_words or direction(word) & ALWAYS_SAID:
         return False
     return len(contexts.terms_by_rest[rest]) <= MAX_RIVALS and not word.isdigit()
 

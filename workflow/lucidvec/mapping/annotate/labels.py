@@ -3,11 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from importlib.resources import files
 from itertools import combinations
 from typing import NamedTuple
 
+import yaml
+
 from lucidvec.mapping.annotate.sentences import Token, label_tokens
-from lucidvec.mapping.annotate.words import OPTIONAL, direction, plain_words
+from lucidvec.mapping.annotate.words import MEASURES, OPTIONAL, choices, direction, plain_words
 from lucidvec.terminology.ontology import Term
 
 MAX_LABEL_WORDS = 14
@@ -18,7 +21,8 @@ SILENT_ROLES = ("function", "link", "with", "conjunction")  # need no partner in
 _ALTERNATIVES = re.compile(r"\b([A-Za-z]{4,})(?:/| or )([A-Za-z]{4,})\b")
 _NAMES_A_SITE = re.compile(r"Abnormal (.*) morphology|Aplasia/Hypoplasia (?:of|involving) (.*)")
 _SYNONYM_OF_A_SITE = re.compile(r"Abnormality of (.*)")
-_SIZE = direction("large") | direction("small")
+_SIZE = choices("large")
+_PARAPHRASES_FILE = files("lucidvec.mapping.annotate") / "paraphrases.yaml"
 
 
 class Label(NamedTuple):
@@ -30,6 +34,7 @@ class Label(NamedTuple):
     is_inexact: bool = False  # a BROAD, NARROW or RELATED synonym, or one side of "Aplasia/Hypoplasia"
     is_glossed: bool = False  # its compounds are put into plain English
     is_inherited: bool = False  # made from the term's name and a synonym of an ancestor
+    is_shortened: bool = False  # a measurement's, without such words as "level"
 
 
 class Tally(NamedTuple):
@@ -40,14 +45,13 @@ class Tally(NamedTuple):
 
 
 def labels_of(terms: list[Term], ancestors: list[set[int]]) -> list[Label]:
-    """The labels of all terms, each also without its alternatives and in plain English."""
+    """The labels of all terms, with their paraphrases, each also without its alternatives and in plain English."""
     labels: dict[tuple[int, tuple[str, ...], str], Label] = {}
-    by_term = [
-        [label for text in term.labels for label in _written_labels(row, term, text)] for row, term in enumerate(terms)
-    ]
+    paraphrases = _paraphrases()
+    by_term = [_own_labels(row, term, paraphrases) for row, term in enumerate(terms)]
     for written, above in zip(by_term, ancestors, strict=True):
         inherited = [label for ancestor in sorted(above) for label in _inherited(written[0], by_term[ancestor])]
-        for label in written + [_glossed(label) for label in written] + inherited:
+        for label in [*written, *map(_glossed, written), *filter(None, map(_shortened, written)), *inherited]:
             if label.is_inherited and any(other.words == label.words for other in written):
                 continue
             if 0 < len(label.words) <= MAX_LABEL_WORDS:
@@ -56,8 +60,21 @@ def labels_of(terms: list[Term], ancestors: list[set[int]]) -> list[Label]:
 
 
 def literal(tokens: list[Token]) -> str:
-    """What a text and a label have in common if they differ only in case, number, spelling and punctuation."""
-    return " ".join(token.form for token in tokens if token.form)
+    """What a text and a label have in common if they differ only in case, number, spelling and marks but commas."""
+    return " ".join(token.form or "," for token in tokens if token.form or token.role == "comma")
+
+
+def _paraphrases() -> dict[str, list[str]]:
+    """The other wordings of each established one, which is in lower case."""
+    table = yaml.safe_load(_PARAPHRASES_FILE.read_text(encoding="utf-8"))
+    return {established.lower(): others.split(", ") for established, others in table.items()}
+
+
+def _own_labels(row: int, term: Term, paraphrases: dict[str, list[str]]) -> list[Label]:
+    """The labels of a term's name, its synonyms, and the paraphrases of those that are exact."""
+    exact = [text for text in term.labels if term.scope(text) == "EXACT"]
+    others = [other for text in exact for other in paraphrases.get(text.lower(), ())]
+    return [label for text in term.labels + others for label in _written_labels(row, term, text)]
 
 
 def _written_labels(row: int, term: Term, text: str) -> Iterator[Label]:
@@ -67,7 +84,7 @@ def _written_labels(row: int, term: Term, text: str) -> Iterator[Label]:
         texts += [_ALTERNATIVES.sub(side, text, count=1) for side in (r"\1", r"\2")]
     for variant in texts:
         tokens = label_tokens(variant)
-        words = tuple(token.form for token in tokens if token.role not in SILENT_ROLES)
+        words = tuple(token.form for token in tokens if token.form and token.role not in SILENT_ROLES)
         needed = tuple(word for word in words if word not in OPTIONAL)
         is_acronym = len(tokens) == 1 and any(map(str.isupper, variant[1:]))
         yield Label(
@@ -82,6 +99,13 @@ def _glossed(label: Label) -> Label:
     """A label with each compound replaced by its parts."""
     parts = [plain if len(plain := plain_words(word)) > 1 else (word,) for word in label.words]
     return label._replace(words=tuple(word for part in parts for word in part), is_glossed=True)
+
+
+def _shortened(label: Label) -> Label | None:
+    """A raised or low measurement as clinicians say it: "raised potassium" for "Raised serum potassium level"."""
+    rest = tuple(word for word in label.words if word not in MEASURES)
+    is_measurement = (MEASURES - {"blood"}).intersection(label.words) and any(direction(word) & _SIZE for word in rest)
+    return label._replace(words=rest, is_shortened=True) if is_measurement and len(rest) > 1 else None
 
 
 def _inherited(name: Label, ancestor: list[Label]) -> list[Label]:
@@ -137,7 +161,7 @@ class Contexts:
             for word in label.words:
                 rest = without(label.words, word)
                 self.terms_by_rest[rest].add(label.term)
-                if not (label.is_glossed or label.is_inexact or label.is_inherited):
+                if not (label.is_glossed or label.is_inexact or label.is_inherited or label.is_shortened):
                     self._places[word][rest].add(label.term)
 
     def exchange(self, word: str, other: str) -> Tally:
@@ -146,15 +170,6 @@ class Contexts:
         shared = places.keys() & other_places.keys()
         same = {term for rest in shared for term in places[rest] & other_places[rest]}
         different = {min(places[rest]) for rest in shared if rest and not places[rest] & other_places[rest]}
-        return Tally(len(same), len(different - same))
-
-    def omission(self, word: str) -> Tally:
-        """What comes of leaving a word out."""
-        same, different = set(), set()
-        for rest, terms in self._places[word].items():
-            if others := self.terms_by_words.get(rest):
-                same |= terms & others
-                different |= terms - others
         return Tally(len(same), len(different - same))
 
     def exchanged_pairs(self) -> set[tuple[str, str]]:

@@ -3,10 +3,12 @@
 
 # What a word does between the words of a mention. All others are content words.
 roles:
-  function: of the a an in on at to her his their its my our both over into along across within involving affecting
+  function: >-
+    of the a an in on at to her his their its my our over into along across within involving affecting
+    affects
   link: >-
     is are was were be been being appear appears appeared appearing seem seems seemed look looks looked looking remain
-    remains remained become becomes became has have had show shows showed noted found seen observed which that may can
+    remains remained become becomes became has have had show shows showed noted found seen observed which that may
   with: with
   conjunction: and or nor but plus
   negation: not no never neither
@@ -14,15 +16,25 @@ roles:
     for from by as than due because while when where who whose after before during since although though however if
     versus vs via without including like such between among there this these those it he she they we you i
     include includes included cause causes caused causing suggest suggests suggesting reveal reveals revealed
-    associated resulting leading whereas
+    associated resulting leading whereas can
   degree: >-
     mild mildly slight slightly moderate moderately severe severely marked markedly very somewhat quite rather also
     still relatively extremely significantly significant minimal minimally subtle subtly grossly profoundly notably
-    bilateral bilaterally unilateral unilaterally left right all some several particularly especially overall
+    both bilateral bilaterally unilateral unilaterally left right all some several particularly especially overall
     otherwise diffusely symmetrically consistently persistently clearly unusually often usually
 
 # A label means the same without these.
 optional: morphology morphological structure structural shaped appearance appearing
+
+# A label that says raised or low is also said without these: "raised [serum] potassium [level]".
+measures: level concentration circulating serum blood count
+# Between a mention's words or beside them, these are passed over, as are the optional words and the measures.
+transparent: plasma value present
+
+# A label may be said without one of these, or without one part of the body, if few other labels have its other words.
+implied: >-
+  test activity response pattern deformity syndrome transverse like aspect border vermilion mellitus flexion hormone
+  onset sign use number volume rate
 
 # Words that say a thing is as it should be. Each reads as a denial of "abnormal".
 normal: normal normally intact unremarkable wnl nl
@@ -45,6 +57,7 @@ endings:
   - 5 - e ia ic y ism ical ically us ous al ar
   - 3 a um us i e al ar ary ial eal ous ic ally
   - 4 is al ic a e
+  - 4 - al
   - 3 ence ent ency ently
   - 3 ance ant ancy
   - 3 sis tic sia sy stic se
@@ -62,11 +75,13 @@ endings:
   - 3 ble bility
   - 3 de ded ding sion
 # These only look like members of a family.
-underived: later medical general generally positive negative plant planted mole finding formal optical sense patient
+underived: >-
+  later medical general generally positive negative plant planted mole finding formal optical sense patient
+  signal cost port colony hoped ileal pneumoniae depress
 
 # Each line's words mean the same in a clinical description.
 synonyms:
-  - abnormal abnormality anomaly abnormally anomalous malformation malformed deformity atypical unusual
+  - abnormal abnormality anomaly abnormally anomalous malformation malformed deformity
   - absent absence missing lack lacking agenesis aplasia
   - small tiny little hypoplastic hypoplasia underdeveloped
   - large big enlarged enlargement
@@ -91,7 +106,7 @@ synonyms:
   - bifid split forked
   - fused fusion
   - delay delayed late
-  - impaired impairment poor deficit
+  - impaired impairment poor deficit dysfunction
   - difficulty problem trouble
   - inability unable cannot
   - dysfunction malfunction
@@ -134,6 +149,15 @@ synonyms:
   - sacrum sacral
   - occiput occipital
   - stool feces fecal
+  - anus anal
+  - eye ocular ophthalmic ophthalmologic ophthalmological
+  - hearing auditory audiologic audiological
+  - joint articular
+  - lens lenticular
+  - liver hepatic
+  - lung pulmonary
+  - skin cutaneous
+  - tooth dental
   - heart cardiac
   - kidney renal
   - ear aural otic
@@ -142,6 +166,8 @@ synonyms:
 
 # The first word may be written for any of the others, but not the other way round.
 wider:
+  - atypical abnormal abnormality anomaly unusual
+  - unusual abnormal abnormality anomaly atypical
   - digit finger toe
   - nail fingernail toenail
   - longer long
@@ -157,7 +183,7 @@ wider:
   - flatter flat
 
 # After a part of the body these may mean no more than that it is abnormal.
-vague: manifestation involvement defect disorder disease problem lesion change finding feature sign issue disturbance
+vague: manifestation involvement defect disorder disease problem lesion change finding sign issue disturbance
 
 # A word may stand for these words, as a compound does for its parts.
 compounds:
@@ -173,6 +199,8 @@ compounds:
   hyperpigmented: increased pigmentation
   hypopigmented: decreased pigmentation
   normocephalic: normal head
+  uremia: uremia  # not the blood in urine that its roots say
+  uremic: uremia
   nonverbal: absent speech
   breathlessness: shortness breath
   breathless: shortness breath
@@ -209,10 +237,19 @@ abbreviations:
   L: left
   R: right
 
-# Alone, these are more often ordinary words than findings, whatever label they equal or resemble.
+# Alone or with each other, these are more often ordinary words than findings, whatever label they equal or resemble.
 ordinary: >-
   all odd fit fall spell shock stress mass negative positive negativism unknown null none other growth sign symptom
   finding disease disorder syndrome condition patient history onset present absent abnormal abnormality
+  collecting collected ordering ordered circumstantial hypersensitivity imbalance stature anomaly cell cellular
+  chromosome chromosomal chromosomally affect
+
+# Names whose first word is no finding.
+fixed names: >-
+  small intestine, small intestinal, small bowel, large intestine, large bowel, small cell, large cell, small vessel,
+  large vessel, small joint, large joint, small molecule, small number, large number, long bone, long arm, short arm,
+  long term, short term, low density, high density, low grade, high grade, low risk, high risk, increased risk, low dose,
+  high dose, high resolution, wide range, wide variety, wide spectrum, broad spectrum
 
 # A word is never read as another that has the other prefix, however alike they are spelt or used.
 opposite prefixes: >-

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -75,6 +76,10 @@ class Reader:
     def __reduce__(self) -> tuple[type["Reader"], tuple[Index]]:
         """A new process starts with empty memories, which cannot be sent to it."""
         return Reader, (self._index,)
+
+    def is_in_labels(self, word: str) -> bool:
+        """Whether a label holds this word."""
+        return word in self._numbers
 
     def is_known(self, word: str) -> bool:
         """Whether a label holds this word, or the lexicon explains it."""
@@ -174,7 +179,9 @@ class Reader:
         lengths = range(len(word) - most_slips, len(word) + most_slips + 1)
         choices = [other for length in lengths for other in self._by_start_and_length.get((word[0], length), [])]
         near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=most_slips)
-        nearest = [other for other, slips, _ in near if slips == near[0][1]]
+        nearest = [
+            other for other, slips, _ in near if slips == near[0][1] and (slips == 1 or _sound(other) == _sound(word))
+        ]
         if any(_is_flipped(first, second) for first in [word, *nearest] for second in nearest):
             return []
         readings = [reading for other in nearest for reading in self._whole(other)]
@@ -194,6 +201,15 @@ class Reader:
             if word[:at] in self._numbers and word[at:] in self._numbers:
                 return word[:at], word[at:]
         return (word,)
+
+
+def _sound(word: str) -> str:
+    """A word's consonants, roughly as they are heard. Two slips that change them more likely make another word.
+
+    >>> _sound("microcefaly") == _sound("microcephaly"), _sound("palliation") == _sound("palpitation")
+    (True, False)
+    """
+    return "".join(letter for letter, _ in groupby(word.replace("ph", "f")) if letter not in "aeiouyh")
 
 
 def _is_flipped(word: str, other: str) -> bool:

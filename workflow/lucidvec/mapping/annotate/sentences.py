@@ -9,13 +9,23 @@ from lucidvec.mapping.annotate.words import ABBREVIATIONS, ROLES, form
 MAX_SENTENCE_TOKENS = 120  # a longer one is cut, at a comma if it has one, since matching is quadratic in its length
 MAX_HEADING_WORDS = 4
 MAX_WORD_LETTERS = 60
+SHORT_LINE = 50  # characters
 
 _LETTERS = r"[^\W_]+(?:[\u0300-\u036f\u00ad\u200b-\u200d]+[^\W_]*)*"  # with loose accents and invisible marks
+_CENTILE = r"(?:st|nd|rd|th)?\s?(?:%t?ile|(?:per)?centile)s?\b"
+_DEVIATIONS = r"(?<![\d/+].)[2-9](?:\.\d+)?\s?SDS?\b"
+_LOW = rf"(?:<|below|less than)\s?(?:the )?(?:0\.\d+|[1235]){_CENTILE}|[-−]{_DEVIATIONS}"
+_HIGH = rf"(?:>|above|greater than)\s?(?:the )?9[5789](?:\.\d+)?{_CENTILE}|\+{_DEVIATIONS}"
+_AMOUNT = r"\d{1,4}(?:\.\d{1,3})?\s?(?:cm|kg|g)\s?"
 _TOKEN = re.compile(
-    rf"(?P<word>\d+\.\d+|{_LETTERS})(?:['’]s\b)?"
-    r"|(?P<stop>[.!?](?!\w)|\.(?=[A-Z][a-z])|[;|•\f]|(?:\r\n|[\r\n\u2028\u2029])(?![ \t]*[a-z(]))"
+    rf"(?P<decreased>{_LOW}|(?:{_AMOUNT})?\((?:{_LOW})\))"
+    rf"|(?P<increased>{_HIGH}|(?:{_AMOUNT})?\((?:{_HIGH})\))"
+    rf"|(?P<word>\d+\.\d+|{_LETTERS})(?:['’]s\b)?"
+    r"|(?P<stop>[.!?](?!\w)|\.(?=[A-Z][a-z])|[;|•\f]|(?:\r?\n|\r(?!\n)|[\u2028\u2029])(?![ \t]*[a-z(]))"
     r"|(?P<comma>,)|(?P<conjunction>[/&+])|(?P<colon>:)|(?P<bracket>[()\[\]])|(?P<barrier>[=<>—]|(?<=\s)[-–](?=\s))"
 )
+_SIZE_KINDS = ("decreased", "increased")  # "below the 3rd centile" and "58 cm (+3 SD)" are read as these words
+_WORD_KINDS = ("word", "comma", *_SIZE_KINDS)
 _WRAPPED_AFTER = ("function", "link", "with", "conjunction")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\r[ \t]*\r")
 _DEFINITION = re.compile(r"[(\[]([A-Za-z][A-Za-z0-9]{1,9})(?=[)\];,])")
@@ -30,7 +40,8 @@ class Token(NamedTuple):
     written: str
     form: str  # empty for a mark
     role: str  # `content`, one of the lexicon's roles, or the kind of mark
-    is_expanded: bool = False
+    follows_hyphen: bool = False
+    follows_short_line: bool = False  # it is then more likely an item of a list than the rest of a wrapped line
 
 
 class Sentence(NamedTuple):
@@ -69,8 +80,8 @@ def sentences(text: str) -> Iterator[Sentence]:
 
 
 def label_tokens(label: str) -> list[Token]:
-    """The words of a name or synonym."""
-    return [_word(found, label) for found in _TOKEN.finditer(label) if found["word"]]
+    """The words and commas of a name or synonym."""
+    return [_token(found, label) for found in _TOKEN.finditer(label) if found.lastgroup in _WORD_KINDS]
 
 
 def defined_abbreviations(text: str) -> dict[str, str]:
@@ -108,17 +119,13 @@ def _between_stops(text: str) -> Iterator[list[Token]]:
     abbreviations = ABBREVIATIONS | defined_abbreviations(text)
     tokens: list[Token] = []
     for found in _TOKEN.finditer(text):
-        kind = found.lastgroup or ""
-        if kind == "word":
-            token = _word(found, text)
-            if long := abbreviations.get(token.written.removesuffix("s")):
-                tokens += [
-                    word._replace(start=token.start, end=token.end, is_expanded=True) for word in label_tokens(long)
-                ]
-            else:
-                tokens.append(token)
-        elif kind != "stop":
-            tokens.append(Token(found.start(), found.end(), found[0], "", kind))
+        token = _token(found, text)
+        if tokens and _ends_short_line(text, tokens[-1].end, token.start):
+            token = token._replace(follows_short_line=True)
+        if long := abbreviations.get(token.written.removesuffix("s")):
+            tokens += [word._replace(start=token.start, end=token.end) for word in label_tokens(long)]
+        elif token.role != "stop":
+            tokens.append(token)
         elif tokens and not (found[0].isspace() and tokens[-1].role in _WRAPPED_AFTER):
             yield tokens
             tokens = []
@@ -126,8 +133,18 @@ def _between_stops(text: str) -> Iterator[list[Token]]:
         yield tokens
 
 
-def _word(found: re.Match[str], text: str) -> Token:
+def _ends_short_line(text: str, start: int, end: int) -> bool:
+    """Whether a short line ends between two offsets."""
+    return "\n" in text[start:end] and start - text.rfind("\n", 0, start) < SHORT_LINE
+
+
+def _token(found: re.Match[str], text: str) -> Token:
     """The token of a match. A capital A or I after a word is a name, as in "vitamin A" and "type I"."""
+    kind = found.lastgroup or ""
+    if kind in _SIZE_KINDS:
+        return Token(*found.span(), found[0], kind, "content")
+    if kind != "word":
+        return Token(*found.span(), found[0], "", kind)
     written = found["word"][:MAX_WORD_LETTERS]
     start = found.start()
     role = ROLES.get(written.lower(), "content")
@@ -135,7 +152,8 @@ def _word(found: re.Match[str], text: str) -> Token:
         role = "content"
     if written == "little" and text[max(start - 3, 0) : start].lower() in (" a ", "a "):
         role = "degree"
-    return Token(start, found.end(), written, form(written), role)
+    follows_hyphen = start > 1 and text[start - 1] in "-‐‑–" and text[start - 2].isalnum()
+    return Token(start, found.end(), written, form(written), role, follows_hyphen)
 
 
 def _within_limit(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -75,9 +75,13 @@ def _synonyms() -> dict[str, set[str]]:
 
 ROLES = {word: role for role, words in _LEXICON["roles"].items() for word in words.split()}
 OPTIONAL = frozenset(_forms(_LEXICON["optional"]))
+MEASURES = frozenset(_forms(_LEXICON["measures"]))
+TRANSPARENT = OPTIONAL | MEASURES | frozenset(_forms(_LEXICON["transparent"]))
+IMPLIED = frozenset(_forms(_LEXICON["implied"]))
 NORMAL = frozenset(_forms(_LEXICON["normal"]))
 VAGUE = frozenset(_forms(_LEXICON["vague"]))
 ORDINARY = frozenset(_forms(_LEXICON["ordinary"]))
+FIXED_NAMES = frozenset(tuple(_forms(name)) for name in _LEXICON["fixed names"].split(","))
 ABBREVIATIONS: dict[str, str] = _LEXICON["abbreviations"]
 SYNONYMS = _synonyms()
 OPPOSITE_PREFIXES = [tuple(pair.split("/")) for pair in _LEXICON["opposite prefixes"].split()]
@@ -92,7 +96,9 @@ def plain_words(word: str) -> tuple[str, ...]:
     >>> plain_words("toenail"), plain_words("hepatomegaly"), plain_words("renal")
     (('toe', 'nail'), ('liver', 'large'), ('kidney',))
     """
-    return COMPOUNDS.get(word) or tuple(map(form, normalise.gloss.__wrapped__(word)))
+    plain = COMPOUNDS.get(word) or tuple(map(form, normalise.gloss.__wrapped__(word)))
+    is_lossy = len(plain) > 1 and "abnormal" in plain  # a dystrophy is not just abnormal growth
+    return (word,) if is_lossy else plain
 
 
 @lru_cache(REMEMBERED_WORDS)
@@ -110,6 +116,15 @@ def are_opposed(first: int, second: int) -> bool:
     if not (first and second):
         return False
     return any(first & mask and second & mask and not first & second & mask for mask in normalise.OPPOSITE_MASKS)
+
+
+def choices(word: str) -> int:
+    """The bits of a word's `direction` and of all its opposites.
+
+    >>> bool(choices("left") & direction("right")), bool(choices("left") & direction("low"))
+    (True, False)
+    """
+    return sum(mask for mask in normalise.OPPOSITE_MASKS if mask & direction(word))
 
 
 def family_keys(word: str) -> set[str]:

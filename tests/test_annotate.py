@@ -1,0 +1,210 @@
+"""What the annotator finds in running text, on a small ontology with HPO's names."""
+
+import random
+
+import numpy as np
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import precision_recall_fscore_support
+from sklearn.preprocessing import MultiLabelBinarizer
+
+from clinical import OBO
+from lucidvec import Embedding
+from lucidvec.errors import UserError
+from lucidvec.evaluation.annotation import Gold, GoldDocument, GoldMention, read_gold, score_annotator, score_ids
+from lucidvec.mapping.annotate.annotator import Annotator
+from lucidvec.mapping.annotate.finder import WEIGHTS_FILE, Finder
+from lucidvec.mapping.annotate.index import build_index
+from lucidvec.terminology.read import read_ontology
+
+
+@pytest.fixture(scope="module")
+def ontology(tmp_path_factory):
+    path = tmp_path_factory.mktemp("annotate") / "hp.obo"
+    path.write_text(OBO)
+    return read_ontology(path)
+
+
+@pytest.fixture(scope="module")
+def annotator(ontology):
+    return Annotator(Finder(build_index(ontology, None)))
+
+
+def names(annotator, text, **options):
+    return [mention.name for mention in annotator.annotate(text, **options) if mention.status == "present"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "name"),
+    [
+        ("She has had SEIZURES since May.", "SEIZURES", "Seizure"),
+        ("He is microcephalic.", "microcephalic", "Microcephaly"),
+        ("Today the palate is very high.", "palate is very high", "High palate"),
+        ("We saw shortening of the toes.", "shortening of the toes", "Short toe"),
+        ("There are cysts in the kidneys.", "cysts in the kidneys", "Renal cyst"),
+        ("Marked scolliosis.", "scolliosis", "Scoliosis"),
+        ("He has microcefaly.", "microcefaly", "Microcephaly"),
+        ("Lowset ears.", "Lowset ears", "Low-set ears"),
+        ("Café-au-lait spots", "Café-au-lait spots", "Cafe-au-lait spot"),
+        ("Her head is small.", "head is small", "Microcephaly"),
+        ("A floppy baby", "floppy", "Hypotonia"),
+        ("Breathlessness at night", "Breathlessness", "Dyspnea"),
+        ("Tests showed raised potassium.", "raised potassium", "Hyperkalemia"),
+        ("The potassium was low.", "potassium was low", "Hypokalemia"),
+        ("Height is below the 3rd centile.", "Height is below the 3rd centile", "Short stature"),
+        ("Height 110 cm (-3.1 SD).", "Height 110 cm (-3.1 SD)", "Short stature"),
+        ("The epiphyses are cone-shaped.", "epiphyses are cone-shaped", "Cone-shaped epiphysis"),
+        ("He has short\r\nstature.", "short\r\nstature", "Short stature"),
+        ("👶 𝕏 e\u0301 has ataxia", "ataxia", "Ataxia"),
+        ("EARS: Low set.", "Low set", "Low-set ears"),
+        ("He has no thumbs.", "no thumbs", "Absent thumb"),
+    ],
+)
+def test_each_kind_of_wording_is_found_at_its_offsets(annotator, text, words, name):
+    (mention,) = annotator.annotate(text)
+    assert (mention.name, mention.status, mention.text) == (name, "present", words)
+    assert (mention.start, mention.end) == (text.index(words), text.index(words) + len(words))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("short fingers and toes", {"Short finger", "Short toe"}),
+        ("short and broad thumbs", {"Short thumb", "Broad thumb"}),
+        ("umbilical and inguinal hernias", {"Umbilical hernia", "Inguinal hernia"}),
+        ("cleft lip and palate", {"Cleft lip", "Cleft palate"}),
+        ("seizures, hypotonia and microcephaly", {"Seizure", "Hypotonia", "Microcephaly"}),
+        ("siezures, hypotonia", {"Seizure", "Hypotonia"}),
+        ("seizures\r\nhypotonia\r\n", {"Seizure", "Hypotonia"}),
+        ("neonatal seizures and hypotonia", {"Neonatal seizure", "Hypotonia"}),
+        ("short fingers and long toes", {"Short finger"}),
+        ("short fingers and a toe wound", {"Short finger"}),
+        ("Short fingers. Toes were examined.", {"Short finger"}),
+    ],
+)
+def test_a_list_shares_words_only_where_its_items_need_them(annotator, text, expected):
+    assert set(names(annotator, text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "unknown; null; they were negative; odd; all",
+        "hypertonia",
+        "macrocephaly",
+        "a biopsy of the small intestine",
+        "increased potassium intake",
+        "supravalvular mitral stenosis",
+        "a faulty, anomalous aortic scanner",
+        "height 120 cm (-1.2 SD)",
+        "height within +/-2 SD",
+        "to increase the potassium",
+        "non-ataxic gait",
+        "leisure time",
+        "absent middle phalanx of the fingers",
+    ],
+)
+def test_look_alikes_and_opposites_are_no_mentions(annotator, text):
+    assert annotator.annotate(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("No seizures or ataxia.", [("Seizure", "absent", "patient"), ("Ataxia", "absent", "patient")]),
+        ("Hearing was normal.", [("Hearing abnormality", "absent", "patient")]),
+        ("Scoliosis cannot be excluded.", [("Scoliosis", "uncertain", "patient")]),
+        ("Her father had cataracts.", [("Cataract", "present", "other")]),
+        ("Afebrile.", [("Fever", "absent", "patient")]),
+        ("He has no head control.", [("Poor head control", "present", "patient")]),
+        ("No thumb anomalies.", [("Abnormal thumb morphology", "absent", "patient")]),
+    ],
+)
+def test_mentions_have_a_status_and_a_subject(annotator, text, expected):
+    assert [(one.name, one.status, one.subject) for one in annotator.annotate(text)] == expected
+
+
+def test_an_abbreviation_means_what_the_text_defines_and_an_undefined_one_is_doubtful(annotator):
+    heart = annotator.annotate("An atrial septal defect (ASD) was seen. The ASD closed.")
+    assert [(one.text, one.name) for one in heart][1:] == [("ASD", "Atrial septal defect")] * 2
+    assert annotator.annotate("We used an anti-spasm drug (ASD). The ASD helped.") == []
+    (undefined,) = annotator.annotate("He has ASD.")
+    assert undefined.score < 0.6 < heart[-1].score
+    assert annotator.annotate("He has ASD.", threshold=0.6) == annotator.annotate("he has asd") == []
+
+
+def test_only_nested_gives_the_mentions_inside_a_longer_one(annotator):
+    assert names(annotator, "neonatal seizures") == ["Neonatal seizure"]
+    assert names(annotator, "neonatal seizures", nested=True) == ["Neonatal seizure", "Seizure"]
+    assert names(annotator, "acoustic neuroma", nested=True) == ["Vestibular schwannoma"]
+
+
+def test_the_default_branch_is_the_phenotypes_and_another_can_be_chosen(ontology, annotator):
+    text = "Autosomal dominant inheritance of ataxia"
+    assert names(annotator, text) == ["Ataxia"]
+    inheritance = Annotator(Finder(build_index(ontology, None), branch="HP:0000005"))
+    assert names(inheritance, text) == ["Autosomal dominant inheritance"]
+
+
+def test_vectors_choose_among_meanings_and_keep_real_words_from_being_respelt(ontology, annotator):
+    topics = [["atrial", "septal", "defect", "murmur"], ["autistic", "behavior", "school"], ["scoriosis"]]
+    words = [word for topic in topics for word in topic]
+    matrix = np.repeat(np.eye(3, dtype=np.float32), list(map(len, topics)), axis=0)
+    with_vectors = Annotator(Finder(build_index(ontology, Embedding(words, matrix))))
+    assert names(with_vectors, "A murmur and ASD") == ["Atrial septal defect"]
+    assert names(with_vectors, "At school with ASD") == ["Autistic behavior"]
+    assert (names(annotator, "scoriosis"), names(with_vectors, "scoriosis")) == (["Scoliosis"], [])
+
+
+def test_another_ontology_needs_no_setting(file):
+    cells = file("cells.csv", "id,name,synonyms\nC:1,muscle cell,myocyte\nC:2,nerve cell,\nC:3,cardiac muscle cell,\n")
+    annotator = Annotator(Finder(build_index(read_ontology(cells), None)))
+    assert names(annotator, "Nerve and muscle cells") == ["nerve cell", "muscle cell"]
+    assert names(annotator, "We grew heart muscle cells.") == ["cardiac muscle cell"]
+
+
+PIECES = [*OBO.replace("name:", "").split(), "no", "and", "with", "normal", "(ASD)", *"(),.:/-\n\r?İß\u00ad"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map(" ".join), st.booleans())
+def test_any_text_gives_ordered_distinct_mentions_that_quote_it(annotator, text, nested):
+    mentions = annotator.annotate(text, nested)
+    assert all(one.text == text[one.start : one.end] != "" and 0.4 <= one.score <= 1 for one in mentions)
+    assert [one.start for one in mentions] == sorted(one.start for one in mentions)
+    assert len({(one.start, one.end, one.id) for one in mentions}) == len(mentions)
+
+
+def test_a_long_text_with_no_full_stop_loses_no_mention(annotator):
+    assert len(annotator.annotate("short fingers, ataxia, " * 400)) == 800
+
+
+def test_every_weight_belongs_to_a_feature_of_the_code():
+    code = "".join(path.read_text() for path in WEIGHTS_FILE.parent.glob("*.py"))
+    assert [name for name in yaml.safe_load(WEIGHTS_FILE.read_text()) if f'"{name}"' not in code] == []
+
+
+def test_scores_are_those_of_scikit_learn():
+    rng = random.Random(0)
+    labelled, reported = ([set(rng.sample("abcdef", rng.randint(0, 3))) for _ in range(50)] for _ in range(2))
+    gold = Gold([GoldDocument("", "", [GoldMention(one, []) for one in ids]) for ids in labelled], False)
+    encode = MultiLabelBinarizer().fit(["abcdef"]).transform
+    expected = precision_recall_fscore_support(encode(labelled), encode(reported), average="micro")[:3]
+    assert [score.value / 100 for score in score_ids(gold, reported, "random")] == pytest.approx(expected)
+
+
+def test_scoring_updates_ids_keeps_to_the_branch_and_counts_normal_findings_apart(annotator, file):
+    rows = [
+        "StringID\tText\tTerm\tNegated\tSpans",
+        "1\tSeizures. Dominant.\tHP:0002279\tNA\t0-8",  # an old id
+        "1\tSeizures. Dominant.\tHP:0000006\tNA\t10-18",
+        "2\tNo ataxia. Scoliosis\tHP:0001251\tX\t0-9",
+        "2\tNo ataxia. Scoliosis\tHP:0002650\tX\t11-20",
+        "3\tWell.\tNA\tNA\tNA",
+    ]
+    scores = score_annotator(annotator, read_gold(file("exam.tsv", "\n".join(rows))), "exam", threads=1)
+    values = {score.metric: round(score.value) for score in scores}
+    assert values == {"precision": 50, "recall": 100, "f1": 67, "normal_as_present": 50}
+    with pytest.raises(UserError, match="neither GSC"):
+        read_gold(file("other.tsv", "a\tb\n1\t2\n"))
