@@ -23,6 +23,7 @@ import lucidvec
 import tiny
 from browser import DESKTOP, PHONE, browser, page, scrolls_sideways, serious_violations  # noqa: F401
 from conftest import rows_of
+from lucidvec.categories.given_names import fit_id
 from lucidvec.evaluation.claims import judge_claims
 from lucidvec.evaluation.scores import Measure, resample
 from lucidvec.evaluation.similarity import spearman
@@ -120,6 +121,15 @@ def test_the_most_readable_is_chosen_and_its_loss_on_the_same_pairs_is_called_a_
     assert stored["base"] > stored["lucid"]
 
 
+def test_a_clear_loss_names_the_embedding_that_keeps_more_and_seeds_are_pooled():
+    scored, manifest = invented_run({"spine": 20, "lucid": 26}, {"spine": 0.1, "lucid": 1.5})
+    second, _ = invented_run({"spine": 20, "lucid": 28}, {"spine": 0.1, "lucid": 1.5})
+    first = next(score.value for name, _, score in scored if (name, score.metric) == ("lucid", "is_by_category"))
+    answer = reading_of(scored + [(name, 2, score) for name, _, score in second], manifest)
+    assert f"is {first + 1:.1f} of 100" in answer.points["Why"] and "same 400 pairs" in answer.points["Cost"]
+    assert "If similarity matters more, spine" in answer.points["Cost"]
+
+
 def test_of_two_that_are_as_readable_the_one_that_keeps_more_is_chosen():
     answer = reading_of(*invented_run({"lucid": 26.05, "spine": 26}, {"spine": 0.1, "lucid": 1.5}))
     assert answer.choice == "spine" and "lucid is about as readable, but clearly worse" in answer.points["How sure"]
@@ -135,7 +145,7 @@ def test_embeddings_that_know_other_pairs_are_not_ranked_against_each_other():
     scored.append(similarity("other", "pairs", np.arange(20.0), np.arange(20.0)))
     other = EmbeddingEntry(name="other", seed=1, path="", base=None, categories={})
     manifest = manifest.model_copy(update={"embeddings": [*manifest.embeddings, other]})
-    (answer,) = other_answers(scored, word_standings(scored, manifest.embeddings), "lucid")
+    (answer,) = other_answers(scored, word_standings(scored, manifest.embeddings))
     assert answer.choice == "base" and "other is scored on other pairs" in answer.points["How sure"]
     assert "n=20" in headline_view(scored, manifest).markdown()
 
@@ -222,7 +232,10 @@ def bare(tmp_path_factory, topical):
     lucidvec.save(lucidvec.Embedding(HOSTILE + topical.words, np.vstack([hostile, topical.matrix])), folder / "own.txt")
     config = dict.fromkeys(("corpus", "sparse", "categories", "similarity", "classification", "phenotypes"), False)
     config["dense"] = {"models": {"own": "own.txt"}}
-    config["report"] = {"title": TITLE, "words": HOSTILE, "heat_map": [HOSTILE, ["$x^$", "lung"]]}
+    fit = fit_id(lucidvec.load(folder / "own.txt"))
+    names = [(dimension, end, f"my {end} $1", fit) for dimension in range(16) for end in ("top", "bottom")]
+    (folder / "names.tsv").write_text(tiny.tsv([("dimension", "end", "name", "fit"), *names]))
+    config["report"] = {"names": "names.tsv", "title": TITLE, "words": HOSTILE, "heat_map": [HOSTILE, ["$x^$", "lung"]]}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     snakemake(folder)
     return folder
@@ -284,6 +297,7 @@ def test_users_words_stay_text(bare, page):
     expect(page.get_by_role("heading", level=1)).to_have_text(TITLE)
     expect(page.get_by_role("columnheader", name="</script>")).to_be_visible()
     expect(page.locator("#figure-heat_map")).to_contain_text("<img/src=x>")
+    expect(page.locator("#figure-heat_map")).to_contain_text("my top $1")
 
 
 @pytest.mark.parametrize(("window", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])

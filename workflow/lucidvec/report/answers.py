@@ -51,17 +51,17 @@ def reading_answer(standings: list[Standing]) -> Answer | None:
     return Answer("To read and explain", chosen.embedding, points, "readability")
 
 
-def other_answers(scored: list[Scored], standings: list[Standing], readable: str | None) -> Iterator[Answer]:
-    """The answers for each other purpose that has scores. Among equals, the `readable` embedding is preferred."""
+def other_answers(scored: list[Scored], standings: list[Standing]) -> Iterator[Answer]:
+    """The answers for each other purpose that has scores."""
     if result := contest(standings, "spearman", on_same_items=True):
-        chosen = _preferred(result, readable)
+        chosen = _preferred(result)
         text = (
             f"It agrees with people's ratings of {counted(chosen.count('spearman'), 'pair')} of words at a correlation "
             f"of {_value(chosen, 'spearman')}, where chance is 0."
         )
         yield _answer("To compare words", chosen, text, result, "spearman", "similarity")
     if result := contest(standings, "accuracy"):
-        chosen = _preferred(result, readable)
+        chosen = _preferred(result)
         text = f"It labels {_value(chosen, 'accuracy')}% of {counted(chosen.count('accuracy'), 'text')} rightly."
         counts, majority = baseline(scored, "accuracy_tfidf"), baseline(scored, "accuracy_majority")
         if counts is not None and majority is not None:
@@ -91,7 +91,7 @@ def _merits(chosen: Standing, base: Standing) -> str:
     sentences = []
     if READABILITY in chosen and READABILITY in base:
         sentences.append(
-            f"Its readability, or how well its dimensions gather known categories of words, is "
+            f"Its readability (how well dimensions gather known categories of words) is "
             f"{_value(chosen, READABILITY)} of 100, against {_value(base, READABILITY)} for its base and "
             f"{_value(chosen, READABILITY + CHANCE)} by chance."
         )
@@ -113,7 +113,7 @@ def _cost(chosen: Standing, base: Standing) -> str:
         )
     if "accuracy" in chosen and "accuracy" in base:
         sentences.append(
-            f"It classifies {_value(chosen, 'accuracy')}% of texts rightly and its base {_value(base, 'accuracy')}%: "
+            f"It labels {_value(chosen, 'accuracy')}% of texts rightly, its base {_value(base, 'accuracy')}%: "
             f"{_judged(chosen['accuracy'] - base['accuracy'], 1)}."
         )
     return " ".join(sentences) or "Unknown: the run has no rated pairs of words or labelled texts to measure it on."
@@ -157,7 +157,9 @@ def _sureness(chosen: Standing, base: Standing, contests: dict[str, Contest], le
         if result.behind:
             is_as_readable = metric != READABILITY and READABILITY in contests
             hedges = "about as readable, but " * is_as_readable + "clearly " * result.has_enough_items
-            sentences.append(f"{_subject(result.behind)} {hedges}{_CRITERIA[metric]}.")
+            is_all = metric == READABILITY and len(result.level) == 1 and len(result.behind) > 1
+            subject = f"The {len(result.behind)} other sparse ones are" if is_all else _subject(result.behind)
+            sentences.append(f"{subject} {hedges}{_CRITERIA[metric]}.")
     if level:
         sentences.append(f"{_subject(level)} about as good.")
     return " ".join(sentences) or "It is the run's only sparse embedding."
@@ -181,14 +183,14 @@ def _system_answer(
     yield _answer(purpose, chosen, text, result, metric, section)
 
 
-def _preferred(result: Contest, readable: str | None) -> Standing:
-    """Of those that are level: the readable embedding, or else a dense one, which needs no further fit."""
-    return min(result.level, key=lambda one: (one.embedding != readable, bool(one.base)))
+def _preferred(result: Contest) -> Standing:
+    """The best of those that are level, but a dense one first: it knows more words, and needs no further fit."""
+    return min(result.level, key=lambda one: bool(one.base))
 
 
 def _answer(purpose: str, chosen: Standing, text: str, result: Contest, metric: str, section: str) -> Answer:
     rivals = [one for one in result.level if one is not chosen]
-    if chosen is not result.leader:
+    if _value(chosen, metric) != _value(result.leader, metric):
         sureness = (
             f"The top score is {_score(result.leader, metric)}, by {_name(result.leader)}, but that lead may be noise."
         )

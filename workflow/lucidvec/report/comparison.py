@@ -80,6 +80,9 @@ def changes(before: FinishedRun, after: FinishedRun) -> list[Change]:
     if before.is_private or after.is_private:
         records = list(map(without_private, records))
     old, new = (dict(_facts(record)) for record in records)
+    shared = old["data"].keys() & new["data"].keys()  # any other source shows in the settings that name it
+    for facts in (old, new):
+        facts["data"] = {name: checksum for name, checksum in facts["data"].items() if name in shared}
     return list(_differences(old, new, ()))
 
 

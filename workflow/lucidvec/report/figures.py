@@ -164,6 +164,7 @@ def _scatter(data: pd.DataFrame, across: str, up: str, styles: Styles, axes: Any
     axes.axhline(data[data["metric"] == up + CHANCE]["value"].max(), color=INK, linestyle=":", linewidth=1)
     axes.set(xlabel=AXIS_LABELS[across], ylabel=AXIS_LABELS[up])
     axes.set_ylim(bottom=0)
+    axes.locator_params(nbins=5)
     axes.grid()
 
 

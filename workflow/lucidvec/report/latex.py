@@ -13,7 +13,7 @@ from lucidvec.report.latex_text import as_latex, width, wrapped
 from lucidvec.report.view import Column, View
 
 PAGE_WIDTH = 345.0  # points: the text of `article` at 10 pt, the narrowest of the standard classes
-PAGE_LINES = 54  # at \footnotesize, with room for a caption
+PAGE_LINES = 51  # at \footnotesize, with room for a caption
 MAX_GAP = 12.0
 MAX_LABEL = 90.0
 MIN_PROSE = 64.0
@@ -79,7 +79,7 @@ def _float(view: View, type_: _Type, body: list[str], is_first: bool, notes: lis
         r"\lucidvecfloat{\begin{table}[htbp]\centering",
         caption + r"\smallskip}%",
         rf"{{\{type_.size}\frenchspacing\setlength{{\tabcolsep}}{{{type_.gap / 2:.2f}pt}}%",
-        *body,
+        *(body if is_first else [r"\par\smallskip", *body]),
         r"}\lucidvecfloat{\par\smallskip\footnotesize\frenchspacing\raggedright",
         *map(as_latex, notes),
         r"\end{table}}%",
@@ -160,7 +160,7 @@ def _tabulars(panel: list[_Fitted], groups: dict[str, list[list[str]]], most_lin
                 body = []
             if number == 0 or not body:
                 body += [r"\addlinespace", *subheading] if body else subheading
-            body += lines
+            body += [*lines[:-1], lines[-1] + "[2pt]" * (len(lines) > 1)]
     yield top + body + bottom
 
 

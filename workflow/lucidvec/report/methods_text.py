@@ -1,7 +1,7 @@
 """A paragraph on a run's methods for a paper, written from its record."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,10 +69,10 @@ class Methods:
         return sorted(set(_CITATION.findall(self.marked)))
 
 
-def describe_methods(record: Record, manifest: Manifest, tasks: set[str]) -> Methods:
-    """The methods of a run that scored these `tasks`. It names no source that the record has left out."""
+def describe_methods(record: Record, manifest: Manifest, datasets: Mapping[str, list[str]]) -> Methods:
+    """The methods of a run that scored these `datasets`, by task. It names no source that the record has left out."""
     run = _Run(record, manifest)
-    parts = (run.text(), run.dense(), run.sparse(), run.word_scores(), run.term_scores(tasks), run.statistics())
+    parts = (run.text(), run.dense(), run.sparse(), run.word_scores(), run.term_scores(datasets), run.statistics())
     return Methods(" ".join(sentence for part in parts for sentence in part))
 
 
@@ -145,6 +145,11 @@ class _Run:
                 f"Readability was the interpretability score [@senel2018] as adapted to biomedical text [@samadi2020], "
                 f"with γ = {gamma}, on the categories in {sets}."
             )
+        yield (
+            "Faithfulness was the share of a word's likeness to its nearest neighbour that five dimensions carry, and, "
+            "where a second dense embedding could judge, the share of its weight on dimensions whose top words it is "
+            "near."
+        )
         if sets := self._named("similarity", "datasets"):
             yield (
                 f"Word similarity was Spearman's correlation with the ratings of {sets}; each sparse embedding was "
@@ -157,21 +162,26 @@ class _Run:
                 "with copies of a text in one fold and the classifier chosen without the test fold."
             )
 
-    def term_scores(self, tasks: set[str]) -> Iterator[str]:
-        if "synonym" in tasks and self._manifest.ontologies:
+    def term_scores(self, datasets: Mapping[str, list[str]]) -> Iterator[str]:
+        if "synonym" in datasets and self._manifest.ontologies:
             asked = dict.fromkeys(["mean", *self._settings["phenotypes"]["methods"]])
             has_blend = self._settings["phenotypes"]["blend_bases"] != []
             systems = [_SYSTEMS.get(name, name) for name in asked if name != "blend" or has_blend]
+            releases = {label.partition("@")[0]: label.replace("@", " release ") for label in datasets["synonym"]}
+            names = [
+                self._entry(name, entry) if entry.get("source") in self._downloads else releases.get(name, name)
+                for name, entry in self._settings["phenotypes"]["ontologies"].items()
+            ]
             yield (
-                f"Each synonym and term of {self._named('phenotypes', 'ontologies')} ranked the ontology's terms "
+                f"Each synonym and term of {listed(names)} ranked the ontology's terms "
                 f"[@pilehvar2016], with a phrase represented in turn by {listed(systems)}."
             )
-        if "diseases" in tasks:
+        if "diseases" in datasets:
             yield (
                 f"Diseases were ranked for the patients of {self._named('diseases', 'datasets')}, leaving out those "
                 "from papers that the diseases' annotations cite."
             )
-        if "annotation" in tasks:
+        if "annotation" in datasets:
             sets = self._named("annotation", "datasets")
             yield f"The terms found in the documents of {sets} were scored by micro-averaged F1."
 
@@ -186,7 +196,7 @@ class _Run:
         workflow = f"lucidvec {versions.pop('lucidvec')} on Snakemake {versions.pop('snakemake', '')}".strip()
         libraries = listed([f"{name} {version}" for name, version in versions.items()])
         yield f"The seed{'s were' if len(seeds) > 1 else ' was'} {listed(seeds)}."
-        yield f"The software was {workflow} [@molder2021], with {libraries}."
+        yield f"The software was {workflow} [@molder2021], in an environment with {libraries}."
 
     def _named(self, section: str, key: str) -> str:
         """The entries of a named list of the config, in a sentence."""

@@ -66,7 +66,7 @@ def grid_view(manifest: Manifest) -> Iterator[View]:
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return str(round(value, 3))
+        return f"{value:.3f}"
     return "yes" if value is True else "" if value is False or value is None else str(value)
 
 

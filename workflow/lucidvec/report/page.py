@@ -40,7 +40,7 @@ def write_report(
     views = {view.name: view for view in (*map(View.read, said["views"]), *run_views(record, run.work))}
     reading = Answer(**said["reading"]) if said["reading"] else None
     answers = [Answer(**fields) for fields in said["answers"]]
-    methods = describe_methods(record, manifest, set(score_table["task"]))
+    methods = describe_methods(record, manifest, dict(score_table.groupby("task")["dataset"].unique()))
 
     (out / "tables").mkdir(parents=True)
     shutil.copyfile(scores, out / "tables/scores.tsv")
@@ -51,7 +51,6 @@ def write_report(
     _write_summary(out, views["headline"], [reading, *answers] if reading else answers, evidence(record))
     if not settings.private:
         write_explorer_data(manifest, out / "data")
-    groups = [] if settings.private else settings.heat_map
     page = _template().render(
         title=settings.title,
         embeddings=manifest.for_reading,
@@ -62,7 +61,7 @@ def write_report(
         findings=findings([Comparison(**fields) for fields in said["claims"]]),
         views=views,
         other_tables=[pivot.name for pivot in plain_pivots() if pivot.name in views],
-        figures=_draw_figures(score_table, said["standings"], manifest, groups, reading, out / "figures"),
+        figures=_draw_figures(score_table, said["standings"], manifest, settings, reading, out / "figures"),
         methods=methods,
         settings=yaml.safe_dump(record["settings"], sort_keys=False, allow_unicode=True),
         explorer=None if settings.private else explorer_setup(manifest, settings),
@@ -75,17 +74,17 @@ def _draw_figures(
     scores: pd.DataFrame,
     standings: list[dict[str, Any]],
     manifest: Manifest,
-    groups: list[list[str]],
+    settings: ReportSection,
     reading: Answer | None,
     folder: Path,
 ) -> dict[str, Drawing]:
-    """Draw each figure that there is data for. `groups` are the words of the heat map."""
+    """Draw each figure that there is data for."""
     styles = figures.styles_of(manifest)
     plots = {
         "trade_off": figures.trade_off(pd.DataFrame(standings), styles),
         "interpretability": figures.interpretability(scores, styles),
         "grid": figures.grid(manifest, styles),
-        "heat_map": heat_map(manifest, groups, reading.choice if reading else None) if groups else None,
+        "heat_map": None if settings.private else heat_map(manifest, settings, reading.choice if reading else None),
         "phenotypes": figures.phenotypes(scores),
     }
     return {name: draw(plot, folder, name) for name, plot in plots.items() if plot}

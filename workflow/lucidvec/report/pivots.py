@@ -38,7 +38,7 @@ def _ranking(task: str, title: str, note: str, items: str) -> Pivot:
         order=("mean_rank", "median_rank", "first_match", "recall_at_5", "recall_at_10", "mean_reciprocal_rank"),
         first="first_match",
         brief="recall|reciprocal|median",
-        unshown="recall_at_5|reciprocal",
+        unshown="recall_at_5|reciprocal|median_rank, paper",
         items=items,
     )
 

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from lucidvec.report.glossary import SPARSE_PAPER
 from lucidvec.report.record import Record
 from lucidvec.report.view import Column, View
 from lucidvec.report.wording import counted, listed, rounded
@@ -19,10 +18,10 @@ def evidence(record: Record) -> str:
     sentences = []
     if sizes := [corpus["tokens"] for corpus in record["corpora"]]:
         amount = f"{listed(list(map(rounded, sizes)))} words of text"
-        beside = f"{rounded(PUBLISHED_TOKENS)} of {SPARSE_PAPER}, whose study this follows"
+        beside = f"{rounded(PUBLISHED_TOKENS)} in the study that this follows"
         if (share := max(sizes) / PUBLISHED_TOKENS) < LITTLE:
             percent = f"{100 * share:.1g}%" if share >= 1e-4 else "under 0.01%"
-            sentences.append(f"Only {amount}: {percent} of the {beside}. More text may change the answers.")
+            sentences.append(f"Only {amount}: {percent} of the {beside}.")
         else:
             sentences.append(f"{amount}, beside the {beside}.")
     models = record["settings"]["dense"]["models"]
@@ -47,8 +46,8 @@ def run_views(record: Record, work: list[str]) -> list[View]:
     if sources := record["sources"]:
         columns = {key: Column(key.capitalize(), "prose") for key in ("name", "version", "licence", "credit")}
         rows = [{key: source.get(key, "") for key in (*columns, "origin")} for source in sources]
-        note = "Their addresses and checksums are in run.json."
-        views.append(View.of("sources", "Sources", note, rows, columns | {"name": Column("Name")}))
+        note = "Checksums and addresses are in run.json."
+        views.append(View.of("sources", "Sources", note, rows, columns))
     if rows := _timing(work):
         headings = {"jobs": "Jobs", "seconds": "Seconds", "memory (MB)": "Memory, MB"}
         columns = {"rule": Column("Rule")} | {key: Column(heading, "number") for key, heading in headings.items()}

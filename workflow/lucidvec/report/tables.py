@@ -60,7 +60,7 @@ def write_tables(out: Path, manifest: Manifest, showcase: Showcase) -> None:
         "views": list(map(asdict, views)),
         "claims": list(map(vars, comparisons)),
         "reading": reading and vars(reading),
-        "answers": list(map(vars, other_answers(scored, standings, reading.choice if reading else None))),
+        "answers": list(map(vars, other_answers(scored, standings))),
         "standings": plotted(standings),
     }
     write_json(out / "views.json", said)

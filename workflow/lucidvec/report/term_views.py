@@ -29,7 +29,7 @@ def nearest_terms_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
         note += f" A reason is a dimension of {entry.explained_by} that both have, with its share of all they share."
     columns = [Column("Term", "group"), Column("Nearest term"), Column("Reason", "prose")]
     has_several = len(manifest.ontologies) > 1
-    cells = [[f"{term} ({ontology})" if has_several else term, *found] for ontology, term, _, _, *found in rows]
+    cells = [[f"Nearest to {term}" + f" ({ontology})" * has_several, *found] for ontology, term, _, _, *found in rows]
     yield View("nearest_terms", "The nearest terms, and why", note, header, rows, columns, cells)
 
 
