@@ -1,5 +1,6 @@
 """Suggesting a name for a dimension: a specific category that holds most of its top words, or none."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from lucidvec.categories.groups import Groups
 NAMING_WORDS = 20  # the top words that a name must be true of
 MIN_EVIDENCE = 4  # so that a dimension with a word or two is not named
 MAX_CATEGORY_WORDS = 250  # a larger category, such as all diseases, says too little
+CODE = re.compile(r"[A-Za-z]?[\d.]+")  # such as T047, which tells a reader nothing
 
 
 class Name(NamedTuple):
@@ -20,13 +22,14 @@ class Namer:
 
     def __init__(self, sets: Iterable[Groups]) -> None:
         categories = [(name, set(words)) for groups in sets for name, words in groups.items()]
-        specific = (category for category in categories if len(category[1]) <= MAX_CATEGORY_WORDS)
+        readable = (category for category in categories if not CODE.fullmatch(category[0]))
+        specific = (category for category in readable if len(category[1]) <= MAX_CATEGORY_WORDS)
         self._smallest_first = sorted(specific, key=lambda category: len(category[1]))
 
     def __call__(self, top_words: list[str]) -> Name | None:
         """The smallest category that holds over half of the words.
 
-        >>> name = Namer([{"Drugs": list("abcdefgh"), "Statins": list("abcd")}])
+        >>> name = Namer([{"Drugs": list("abcdefgh"), "T121": list("abcd"), "Statins": list("abcd")}])
         >>> name(list("abcdx")).category, name(list("abcdwxyz"))
         ('Statins', None)
         """

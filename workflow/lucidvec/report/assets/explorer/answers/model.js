@@ -37,6 +37,10 @@ class Model {
     return reading && { text, ...reading };
   }
 
+  hasVectorFor({ row }) {
+    return row !== undefined || !this.base || this.hasEncoder;
+  }
+
   // The unit vector of what `read` gave. A phrase is the mean of its words, which a sparse model encodes.
   async vector({ known, row }) {
     if (row !== undefined) return unit(await this.row(row));

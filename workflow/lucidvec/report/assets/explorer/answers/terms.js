@@ -6,6 +6,7 @@ const LABEL_COSTS = { synonym: 0.1, inexact: 0.1, mistake: 0.25, reworded: 0.6, 
 const INEXACT = /broad|narrow|related/;
 
 const loadOntology = remembered(async (number) => new Ontology(await load(`ontology-${number}`), `ontology-${number}`));
+const loadOntologies = () => Promise.all(range(setup.ontologies).map(loadOntology));
 
 // What all the ways to write one id have in common, as in terminology/ontology.py.
 const idKey = (id) =>
@@ -24,7 +25,7 @@ function labelWords(text) {
 
 // The terms of all ontologies that match a text, best first, as `Ontology.search` gives them.
 async function searchTerms(text) {
-  const ontologies = await Promise.all(range(setup.ontologies).map(loadOntology));
+  const ontologies = await loadOntologies();
   return ontologies.flatMap((ontology) => ontology.search(text)).sort((first, second) => first.cost - second.cost);
 }
 

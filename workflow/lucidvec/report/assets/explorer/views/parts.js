@@ -33,11 +33,11 @@ function valueColumns(model, ends) {
   return endColumns(model, [{ title: "value", cell: ({ value }) => bar(fixed(value), value / ends[0].value) }]);
 }
 
-const strongestHeading = () => subheading("Strongest dimensions ", aside("by value, of at most 1"));
+const strongestHeading = () => subheading("Strongest dimensions ", aside("1 is the most"));
 
 function nearestList(model, nearest) {
   const words = nearest.map(({ word, cosine }) => [wordLink(word, model), " ", aside(fixed(cosine, 2))]);
-  return [subheading("Nearest words ", aside("by cosine, of at most 1")), chips(words)];
+  return [subheading("Nearest words ", aside("by cosine; 1 is the most")), chips(words)];
 }
 
 // A view's answer from the chosen model; or with the parameter `all`, from each side by side.

@@ -88,7 +88,7 @@ function placeCard({ ontology, id, name }, { definition, parents, children }) {
     parents.length ? termChips(parents) : note("None: it is a root."),
     children.length > 0 &&
       element("details", { open: children.length <= FIRST_CHILDREN }, narrower, termChips(children)),
-    note(`From ${ontology.name}`, ontology.release && `, release ${ontology.release}`, "."),
+    note(`From ${ontology.name}`, ontology.release && ` (${ontology.release})`, "."),
   );
 }
 

@@ -2,46 +2,37 @@
 
 const OFFERED_SPELLINGS = 8;
 
-// A text's `subject` in a model, if it has one, and `notes` on all in which that differs from what was typed.
+// A text's `subject` in a model, if it has one, and `notes` on every way in which that differs from what was typed.
 // A text is read as the command line reads it. It is respelt only if that finds nothing, or on request.
 // `relink` makes a link that asks about another text.
 async function understand(model, text, relink, { isEagerToRespell = false } = {}) {
+  if (isTermId(model, text)) return { notes: termIdNote(text) };
   const asTyped = model.read(text);
-  if (isTermId(model, text)) {
-    return {
-      notes: note(
-        `${quoted(text)} looks like the id of a term: `,
-        link("find it among the phenotypes", "phenotype", { q: text }),
-        ".",
-      ),
-    };
-  }
-  const spellings =
-    asTyped?.dropped.length === 0 ? [] : respellings(text, model.wholeVocabulary).slice(0, OFFERED_SPELLINGS);
-  const respelt =
-    (!asTyped || isEagerToRespell) && spellings[0]?.cost <= SURE_COST ? model.read(spellings.shift().text) : null;
-  const reading = respelt ?? asTyped;
-  const offer = spellings.length > 0 && [
-    respelt ? " Or did you mean " : " Did you mean ",
-    separated(spellings.map((spelling) => relink(spelling.text))),
-    "?",
-  ];
+  const spellings = asTyped?.dropped.length === 0 ? [] : respellings(text, model.wholeVocabulary);
+  const isRespelt = (!asTyped || isEagerToRespell) && spellings[0]?.cost <= SURE_COST;
+  const reading = isRespelt ? model.read(spellings.shift().text) : asTyped;
+  const offer = offerOf(spellings, relink);
   if (!reading) return { notes: warning(unknownSentence(model, text), offer) };
+  if (!model.hasVectorFor(reading)) return { notes: noEncoderWarning(model, reading) };
 
-  const sentences = [
-    respelt && `${quoted(text)} is not in the vocabulary, so this shows ${quoted(respelt.text)}.`,
-    ...readingSentences(reading),
-  ];
-  const notes = sentences.some(Boolean) && warning(sentences.filter(Boolean).join(" "), offer);
-  if (reading.row === undefined && model.base && !model.hasEncoder) {
-    return {
-      notes: warning(
-        `${quoted(reading.text)} is not one of ${model.name}’s own words. `,
-        "Only the command line encodes others by its method.",
-      ),
-    };
-  }
+  const sentences = readingSentences(reading);
+  if (isRespelt) sentences.unshift(`${quoted(text)} is not in the vocabulary, so this shows ${quoted(reading.text)}.`);
+  const notes = sentences.length > 0 && warning(sentences.join(" "), offer);
   return { subject: await subjectOf(model, reading), notes };
+}
+
+function offerOf(spellings, relink) {
+  const links = spellings.slice(0, OFFERED_SPELLINGS).map(({ text }) => relink(text));
+  return links.length > 0 && [" Did you mean ", separated(links), "?"];
+}
+
+function termIdNote(text) {
+  const lookUp = link("find it among the phenotypes", "phenotype", { q: text });
+  return note(`${quoted(text)} looks like the id of a term: `, lookUp, ".");
+}
+
+function noEncoderWarning({ name }, { text }) {
+  return warning(`${quoted(text)} is not one of ${name}’s own words. Only the command line encodes by its method.`);
 }
 
 const isTermId = (model, text) =>
@@ -50,9 +41,8 @@ const isTermId = (model, text) =>
 function unknownSentence(model, text) {
   const { words, wordsLeftOut } = model.base ?? model;
   const size = counted(words.length, "word");
-  if (wordsLeftOut)
-    return `${quoted(text)} is not among the first ${size}. The command line knows ${grouped(wordsLeftOut)} more.`;
-  return `${quoted(text)} is not in the vocabulary of ${size}.`;
+  if (!wordsLeftOut) return `${quoted(text)} is not in the vocabulary of ${size}.`;
+  return `${quoted(text)} is not among the first ${size}. The command line knows ${grouped(wordsLeftOut)} more.`;
 }
 
 function readingSentences({ text, known, dropped }) {
@@ -65,17 +55,11 @@ function readingSentences({ text, known, dropped }) {
 // How a subject got its vector, unless it is one of the model's words.
 function origin(model, { text, known, row }) {
   if (row !== undefined) return null;
-  if (known.length > 1)
-    return note(
-      `${quoted(text)} is ${model.base ? "encoded from " : ""}the mean of the dense vectors of `,
-      wordLinks(known, model),
-      ".",
-    );
-  return (
-    model.base &&
-    note(
-      `${quoted(known[0])} is rarer than the ${counted(model.words.length, "word")} that were fitted, `,
-      "so it is encoded from its dense vector.",
-    )
-  );
+  if (known.length > 1) {
+    const verb = model.base ? "is encoded from" : "is";
+    return note(`${quoted(text)} ${verb} the mean of the dense vectors of `, wordLinks(known, model), ".");
+  }
+  if (!model.base || model.vocabulary.rows.has(known[0])) return null;
+  const fitted = `the ${counted(model.words.length, "word")} that were fitted`;
+  return note(`${quoted(known[0])} is rarer than ${fitted}, so it is encoded from its dense vector.`);
 }

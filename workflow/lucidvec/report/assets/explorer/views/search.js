@@ -16,6 +16,7 @@ views.set("search", {
   ],
 
   async show({ q, model: name }) {
+    loadOntologies().catch(() => {}); // while the reader types; a search that finds them missing says so
     const model = await loadModel(name);
     if (!q) return { content: welcome(), summary: "" };
     const isWord = !isDimensionNumber(model, q) && !isTermId(model, q);
