@@ -2,8 +2,8 @@
 
     python benchmarks/explorer.py [REPORT_FOLDER]
 
-Each search opens the page in a browser context of its own, so nothing is cached but by the operating system. The time
-runs from the start of opening, through the Search tab and typing, until the whole answer has been painted.
+Each search has a fresh window, so nothing is cached but by the operating system. Once that window is idle, the time
+runs from opening the report in it, through the Search tab and typing, until the whole answer has been painted.
 """
 
 import shutil
@@ -23,6 +23,7 @@ SEARCHES = {
     "a phrase": "heart failure",
 }
 REPEATS = 5
+WINDOW_START_MS = 2000  # a new window, even a blank one, keeps the browser busy for about a second
 # Runs in the page, whose clock starts with its opening.
 SEARCH = """async (text) => {
   document.querySelector("[data-view=search]").click();
@@ -43,6 +44,7 @@ def first_search(browser: Browser, page_file: Path, text: str) -> tuple[float, f
         page = context.new_page()
         files: list[Path] = []
         page.on("request", lambda request: files.append(Path(url2pathname(request.url.removeprefix("file://")))))
+        page.wait_for_timeout(WINDOW_START_MS)
         page.goto(page_file.as_uri())
         seconds = page.evaluate(SEARCH, text)
     return seconds, sum(file.stat().st_size for file in files if file.is_file()) / 1e6

@@ -27,6 +27,7 @@ def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
         "ids": [term.id for term in ontology.terms],
         "names": ontology.names,
         "synonyms": [[[text, _kind(term, text)] for text in term.synonyms] for term in ontology.terms],
+        "distinctWords": " ".join(sorted({word for phrase in ontology.phrases for word in phrase.lower().split()})),
         "oldIds": _old_ids(ontology),
         "glosses": _glosses(ontology),
     }

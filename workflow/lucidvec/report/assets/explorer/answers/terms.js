@@ -49,7 +49,7 @@ class Ontology {
     // For a quick first search, all labels are folded as one text, and only those that may match are ever split.
     const text = searchForm(this.labels.map((label) => label.text.replaceAll("\n", " ")).join("\n"));
     this.searchForms = text.split("\n");
-    this.stems = new Map([...new Set(wordsIn(text))].map((word) => [word, stem(word)]));
+    this.stems = new Map(wordsIn(searchForm(index.distinctWords)).map((word) => [word, stem(word)]));
     this.words = new Set(this.stems.values());
   }
 

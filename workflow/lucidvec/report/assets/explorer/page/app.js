@@ -1,6 +1,6 @@
 // Opening the view that the address names, or else the report, and returning to where the reader was.
 
-const TYPING_PAUSE_MS = 100;
+const TYPING_PAUSE_MS = 40;
 const REPORT_TITLE = document.title;
 
 const report = document.getElementById("findings");
