@@ -282,6 +282,12 @@ def test_names_are_kept_and_exported_for_the_command_line_and_the_next_report(ex
     (tmp_path / "data").symlink_to(work / "data")
     explorer.address = write_page(manifest, settings, tmp_path)
     assert name in explorer.open("word", q="asthma")
+    explorer.tab("Names")
+    explorer.page.get_by_role("button", name="Remove").click()
+    assert name not in explorer.tab("Word")
+    explorer.tab("Names")
+    explorer.page.get_by_role("button", name="Undo").click()
+    assert name in explorer.tab("Word")
 
     (tmp_path / "refit").mkdir()
     refit = [manifest.embeddings[0].model_copy(update={"path": str(work / "spine")}), manifest.embeddings[-1]]

@@ -44,10 +44,11 @@ const givenNames = {
     }
   },
 
-  // Every name, with what the file has in its place as `filed`.
+  // Every name, and every removal of one, with what the file has in its place as `filed`.
   all() {
-    const current = [...new Map([...this.inFile, ...this.edits])].filter(([, given]) => given.name);
-    const names = current.map(([key, given]) => ({ ...given, filed: this.inFile.get(key)?.name }));
+    const current = [...new Map([...this.inFile, ...this.edits])];
+    const withFiled = current.map(([key, given]) => ({ ...given, filed: this.inFile.get(key)?.name }));
+    const names = withFiled.filter(({ name, filed }) => name || filed);
     return names.sort((first, second) => first.model.localeCompare(second.model) || first.dimension - second.dimension);
   },
 

@@ -21,7 +21,7 @@ function heatTable(model, sections, subjects, groupSize) {
   ];
   const row = (end) => element("tr", {}, element("th", { scope: "row" }, label(end)), valuesOn(end).map(cell(end)));
   const titleRow = (title) =>
-    element("tr", {}, element("th", { scope: "rowgroup", colSpan: subjects.length + 1 }, title));
+    element("tr", {}, element("th", { scope: "rowgroup", colSpan: subjects.length + 1 }, element("span", {}, title)));
 
   const headers = subjects.map((subject, at) =>
     element("th", { scope: "col", className: divider(at) }, element("span", {}, columnTitle(subject))),

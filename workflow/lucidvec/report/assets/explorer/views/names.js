@@ -28,8 +28,6 @@ views.set("names", {
         d: given.dimension,
         end: given.end,
       });
-    const exportNames = () =>
-      download(NAMES_FILE, [NAME_COLUMNS, ...names.map((given) => NAME_COLUMNS.map((column) => given[column]))]);
     const content = [
       !givenNames.isKept &&
         warning("This browser keeps nothing once the page is closed, so export your names before you leave."),
@@ -56,6 +54,11 @@ views.set("names", {
   },
 });
 
+function exportNames() {
+  const named = givenNames.all().filter(({ name }) => name);
+  download(NAMES_FILE, [NAME_COLUMNS, ...named.map((given) => NAME_COLUMNS.map((column) => given[column]))]);
+}
+
 function nameColumns(showDimension) {
   const topWords = ({ top_words: words }) => words && link(words, "dimensions", { q: words });
   const change = (given, text, name) => {
@@ -64,7 +67,7 @@ function nameColumns(showDimension) {
       givenNames.edit({ ...row, name });
       update();
     };
-    return Object.assign(button(text, onclick), { ariaLabel: `${text}: ${given.name}` });
+    return Object.assign(button(text, onclick), { ariaLabel: `${text}: ${given.name || filed}` });
   };
   const source = ({ name, filed }) =>
     filed === name ? "in the run’s file" : filed ? `the run’s file has ${quoted(filed)}` : "only in this browser";
@@ -73,7 +76,7 @@ function nameColumns(showDimension) {
     {
       title: "name",
       cell: (given) => [
-        element("b", { className: "name" }, given.name),
+        element("b", { className: "name" }, given.name || "(removed)"),
         element("span", { className: "words" }, topWords(given)),
         element("small", { className: "matched" }, source(given)),
       ],

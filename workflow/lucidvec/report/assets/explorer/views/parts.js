@@ -33,7 +33,7 @@ function valueColumns(model, ends) {
   return endColumns(model, [{ title: "value", cell: ({ value }) => bar(fixed(value), value / ends[0].value) }]);
 }
 
-const strongestHeading = () => subheading("Strongest dimensions ", aside("1 is the most"));
+const strongestHeading = () => subheading("Strongest dimensions ", aside("by value; 1 is the most"));
 
 function nearestList(model, nearest) {
   const words = nearest.map(({ word, cosine }) => [wordLink(word, model), " ", aside(fixed(cosine, 2))]);

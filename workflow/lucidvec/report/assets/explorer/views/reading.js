@@ -11,7 +11,7 @@ async function understand(model, text, relink, { isEagerToRespell = false } = {}
   const spellings = asTyped?.dropped.length === 0 ? [] : respellings(text, model.wholeVocabulary);
   const isRespelt = (!asTyped || isEagerToRespell) && spellings[0]?.cost <= SURE_COST;
   const reading = isRespelt ? model.read(spellings.shift().text) : asTyped;
-  const offer = offerOf(spellings, relink);
+  const offer = offerOf(isRespelt ? " Or did you mean " : " Did you mean ", spellings, relink);
   if (!reading) return { notes: warning(unknownSentence(model, text), offer) };
   if (!model.hasVectorFor(reading)) return { notes: noEncoderWarning(model, reading) };
 
@@ -21,9 +21,9 @@ async function understand(model, text, relink, { isEagerToRespell = false } = {}
   return { subject: await subjectOf(model, reading), notes };
 }
 
-function offerOf(spellings, relink) {
+function offerOf(question, spellings, relink) {
   const links = spellings.slice(0, OFFERED_SPELLINGS).map(({ text }) => relink(text));
-  return links.length > 0 && [" Did you mean ", separated(links), "?"];
+  return links.length > 0 && [question, separated(links), "?"];
 }
 
 function termIdNote(text) {
