@@ -8,6 +8,9 @@ _TERMS = """
 1250;Seizure
 32807;Neonatal seizure;1250
 10819;Atonic seizure|Hypotonic seizure;1250
+7370;Aplasia/Hypoplasia of the corpus callosum|Absence or hypoplasia of the corpus callosum
+1274;Agenesis of corpus callosum|Absence of corpus callosum;7370
+2121;Generalized non-motor (absence) seizure|Absence seizure;1250
 1252;Hypotonia
 1319;Neonatal hypotonia;1252
 2421;Poor head control

@@ -19,6 +19,8 @@ from lucidvec.mapping.annotate.finder import WEIGHTS_FILE, Finder
 from lucidvec.mapping.annotate.index import build_index
 from lucidvec.terminology.read import read_ontology
 
+SEIZURES = ["Generalized non-motor (absence) seizure", "Atonic seizure"]
+
 
 @pytest.fixture(scope="module")
 def ontology(tmp_path_factory):
@@ -55,6 +57,7 @@ def names(annotator, text, **options):
         ("The potassium was low.", "potassium was low", "Hypokalemia"),
         ("Height is below the 3rd centile.", "Height is below the 3rd centile", "Short stature"),
         ("Height 110 cm (-3.1 SD).", "Height 110 cm (-3.1 SD)", "Short stature"),
+        ("MRI: absence of the corpus callosum", "absence of the corpus callosum", "Agenesis of corpus callosum"),
         ("The epiphyses are cone-shaped.", "epiphyses are cone-shaped", "Cone-shaped epiphysis"),
         ("He has short\r\nstature.", "short\r\nstature", "Short stature"),
         ("👶 𝕏 e\u0301 has ataxia", "ataxia", "Ataxia"),
@@ -117,6 +120,9 @@ def test_look_alikes_and_opposites_are_no_mentions(annotator, text):
         ("Hearing was normal.", [("Hearing abnormality", "absent", "patient")]),
         ("Scoliosis cannot be excluded.", [("Scoliosis", "uncertain", "patient")]),
         ("Her father had cataracts.", [("Cataract", "present", "other")]),
+        ("Absence of seizures.", [("Seizure", "absent", "patient")]),
+        ("Seizures were absent.", [("Seizure", "absent", "patient")]),
+        ("Absence and atonic seizures.", [(name, "present", "patient") for name in SEIZURES]),
         ("Afebrile.", [("Fever", "absent", "patient")]),
         ("He has no head control.", [("Poor head control", "present", "patient")]),
         ("No thumb anomalies.", [("Abnormal thumb morphology", "absent", "patient")]),

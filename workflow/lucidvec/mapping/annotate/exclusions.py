@@ -14,6 +14,7 @@ _CHANGING_PREFIXES = ("non", "anti", "pseudo", "un")
 _ADJECTIVE_ENDINGS = ("al", "lar", "ic", "iac", "ous", "ary", "ory")
 _LOOSE_KINDS = ("normal", "learned", "vague", "unsaid")  # too loose for a mention of one word
 _GUESSES = {"unsaid", "learned", "vague", "misspelt"}
+_ABSENCE_SEIZURE = re.compile(r"absence (?:\w+ )?(?:seizure|epilep|status)|(?:typical|myoclonic) absence")
 _NAMED_DIGIT = re.compile(r"\b(middle|little|ring|index|great|big) (?:finger|toe)")
 
 
@@ -44,6 +45,8 @@ def may_be_reworded(alignment: Alignment, tokens: list[Token], index: Index, rea
     if any(token.follows_short_line for token in tokens[positions[0] + 1 : positions[-1] + 1]):
         return False
     if all(form in ORDINARY or form in VAGUE for form in forms) or _breaks_a_digit(label, positions, tokens):
+        return False
+    if _ABSENCE_SEIZURE.search(label) and not _names_an_absence(positions, tokens):
         return False
     if alignment.kinds & {"unsaid", "learned"} and all(map(reader.is_site, forms)):
         return False
@@ -83,6 +86,12 @@ def _breaks_a_digit(label: str, positions: Positions, tokens: list[Token]) -> bo
     named = _NAMED_DIGIT.search(label)
     following = [at + 1 for at in positions if named and tokens[at].form == named[1]]
     return any(is_content(tokens, at) and tokens[at].form not in ("finger", "toe", "digit") for at in following)
+
+
+def _names_an_absence(positions: Positions, tokens: list[Token]) -> bool:
+    """Whether a text has the absence that is a seizure, unlike "absence of seizures" and "seizures were absent"."""
+    phrases = ([token.form for token in tokens[at : at + 2]] for at in positions)
+    return any(phrase[0] == "absence" and phrase[1:] != ["of"] for phrase in phrases)
 
 
 def _ends_the_denial(alignment: Alignment, tokens: list[Token]) -> bool:

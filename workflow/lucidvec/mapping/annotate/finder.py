@@ -140,10 +140,12 @@ class Finder:
         return _is_list_of(longer, [one for one in inner if len(one.tokens) > 1])
 
     def _says_too_much(self, one: _Scored, scored: list[_Scored]) -> bool:
-        """Whether the same words, being no label, name a wider term about as surely."""
+        """Whether the same words, being no label, fit an exact label of a wider term about as surely."""
+        if one.candidate.evidence.get("literal"):
+            return False
         rivals = (other for other in scored if other.tokens == one.tokens and other.score > one.score - NEAR_TIE)
-        is_literal = one.candidate.evidence.get("literal")
-        return not is_literal and any(self.is_above(other.candidate.term, one.candidate.term) for other in rivals)
+        exact = (other.candidate for other in rivals if not other.candidate.evidence["label: inexact"])
+        return any(self.is_above(other.term, one.candidate.term) for other in exact)
 
     def _share(self, chosen: _Scored, scored: list[_Scored]) -> float:
         """An acronym's chance of having this one of its meanings, by their odds. For any other mention, 1."""

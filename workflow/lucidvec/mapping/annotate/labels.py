@@ -60,8 +60,9 @@ def labels_of(terms: list[Term], ancestors: list[set[int]]) -> list[Label]:
 
 
 def literal(tokens: list[Token]) -> str:
-    """What a text and a label have in common if they differ only in case, number, spelling and marks but commas."""
-    return " ".join(token.form or "," for token in tokens if token.form or token.role == "comma")
+    """What a text and a label share if they differ only in case, number, spelling, "of the" and marks but commas."""
+    words = " ".join(token.form or "," for token in tokens if token.form or token.role == "comma")
+    return words.replace(" of the ", " of ")
 
 
 def _paraphrases() -> dict[str, list[str]]:
