@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+import os
 import random
 import re
 import tempfile
@@ -140,6 +141,14 @@ def print_real_mentions(ontology: Path, vectors: Path | None, clinical: Path) ->
     print(f"\nOf {len(normal)} normal findings in the exams, {present} are matched and present.\n")
 
 
+def output_and_cpu_seconds(*command: object) -> tuple[str, float]:
+    """Run a command, and return what it printed and the processor time that it took."""
+    before = os.times()
+    output = timed(*command).output
+    after = os.times()
+    return output, after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def main() -> None:
     """Withhold synonyms, map them, and then time the mapping of other phrases with the cached index."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -168,13 +177,13 @@ def main() -> None:
         vectors = ("--vectors", arguments.vectors) if arguments.vectors else ()
         command = (*LUCIDVEC, "map", phrases, "--ontology", ontology, *vectors, "--threads", arguments.threads)
         write_lines(phrases, texts)
-        first_use = timed(*command, "--top", 1)
+        mapped, first_use = output_and_cpu_seconds(*command, "--top", 1)
         write_lines(phrases, timed_texts)
-        cached_use = timed(*command)
+        _, cached_use = output_and_cpu_seconds(*command)
         by_trigrams = nearest_by_trigrams(texts, read_ontology(ontology).terms)
 
-    print_accuracy(queries, first_use.output, by_trigrams)
-    print(f"First use {first_use.seconds:.0f} s; then {TIMED_PHRASES:,} phrases in {cached_use.seconds:.1f} s.")
+    print_accuracy(queries, mapped, by_trigrams)
+    print(f"CPU time: first use {first_use:.0f} s; then {TIMED_PHRASES:,} phrases in {cached_use:.0f} s.")
 
 
 if __name__ == "__main__":

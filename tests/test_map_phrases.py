@@ -26,6 +26,7 @@ KINDS = {
         "Patellar aplasia": ["no kneecaps"],
         "Absent thumb": ["absent thumb", "thumbs are absent", "born without thumbs"],
         "Cryptorchidism": ["testes not descended"],
+        "Difficulty climbing stairs": ["is not climbing stairs", "not able to climb stairs"],
     }),
     "cues inside labels": ("present", "patient", {
         "Migraine without aura": ["migraine without aura", "has migraine without aura"],
@@ -78,6 +79,7 @@ NO_MATCH = {
     "lists": [
         "seizures, hypotonia and microcephaly", "hypotonia/seizures", "seizures hypotonia microcephaly",
         "obesity and diabetes", "headache + vomiting", "no fever, cough or rash", "tremor vs ataxia",
+        "ataxia with tremor",
     ],
 }  # fmt: skip
 

@@ -8,6 +8,7 @@ from lucidvec.mapping.context import Assertion
 from lucidvec.mapping.lack import denies_an_ability, holds_its_cue
 from lucidvec.mapping.phrase import Piece, Readings
 from lucidvec.mapping.search import FINDING_CONFIDENCE, LIST_CONFIDENCE, Found, Match
+from lucidvec.terminology.ontology import SCOPES
 
 # Set by reading the results for the physical exams' train split, and for synonyms that no benchmark withholds.
 ITEM_CONFIDENCE = 0.1  # an item of a list that matches this well may be a finding
@@ -66,11 +67,14 @@ def _is_one_term(readings: Readings, findings: list[Piece], found: Mapping[str, 
     first = whole.matches[0]
     if first.basis != "RANKED":
         return first.basis != "ID"
+    firsts = [found[finding.text].matches[0] for finding in findings]
+    bases = {match.basis for match in firsts}
+    if "RANKED" not in bases and first.id in {match.id for match in firsts}:
+        return False  # "scoliosis with kyphosis"
     # "Hypotonia and seizures" are two findings, though "Hypotonic seizure" has all their words.
-    are_labels = all(found[finding.text].matches[0].basis != "RANKED" for finding in findings)
-    is_listed = bool(_LISTING.search(readings.whole.text)) or ("," in readings.whole.text and are_labels)
+    is_listed = bool(_LISTING.search(readings.whole.text)) or ("," in readings.whole.text and bases <= set(SCOPES))
     is_like_form = not is_listed or bool(_LISTING.search(f"{first.label} {first.name}"))
-    return whole.confidence >= FINDING_CONFIDENCE and (is_like_form or not are_labels)
+    return whole.confidence >= FINDING_CONFIDENCE and (is_like_form or "RANKED" in bases)
 
 
 def _likeliest(readings: Readings, findings: list[Piece], found: Mapping[str, Found]) -> Piece:

@@ -26,7 +26,7 @@ def holds_its_cue(readings: Readings, literal: Found, denied: Found) -> bool:
     is_better = literal.confidence > denied.confidence
     if readings.cues == {"non"} and (readings.parts or not denied.is_accounted_for):
         return True  # it denies only the next word: "non-cirrhotic portal fibrosis"
-    if is_better and readings.cues <= label_words and literal.is_accounted_for:
+    if is_better and readings.cues <= label_words and literal.is_accounted_for and not literal.spare_words:
         return True
     missing = _glossed(readings.whole.text)
     if not readings.says_missing or missing & _ILL:
@@ -37,11 +37,12 @@ def holds_its_cue(readings: Readings, literal: Found, denied: Found) -> bool:
     if _LACK.isdisjoint(label_words) or not (is_close or readings.cues & LACKING):
         return False
     # "Kneecaps" is no finding to deny, for every label that it matches has a further word.
-    return not denied.is_finding or (is_better and first.id != denied.matches[0].id)
+    is_label_of_same_term = not denied.pairing and first.id == denied.matches[0].id
+    return not denied.is_finding or (is_better and not is_label_of_same_term)
 
 
 def denies_an_ability(piece: Piece, denied: Found) -> bool:
-    """Whether what is denied is what its term lacks, as in "testes not descended" and "Undescended testes"."""
+    """Whether what is denied is what its term lacks, as in "not climbing stairs" and "Difficulty climbing stairs"."""
     if not denied.pairing or piece.assertion.status != "absent" or piece.assertion.is_normal:
         return False
     lacks = denied.pairing.negated_label_words or denied.spare_words & _LACK

@@ -17,6 +17,7 @@ MAX_LABEL_UNITS = 8  # of a label that is sought around a cue
 # Cues that may say that a part of the body is missing.
 _MISSING = re.compile(rf"^(?:{'|'.join(LACKING)}|no|without|not present)$|elicit|palpate")
 _NOT_WELL = re.compile(r"(?:\bnot|n['’]t|\bcannot) (\w+) (?:very )?(?:well|properly|normally)\b", re.IGNORECASE)
+_NOT_DONE = re.compile(r"\bnot (?:yet |fully )?(descended|erupted|ossified|coordinated)\b", re.IGNORECASE)
 _PEOPLE = {"patient.name", "patient.pronoun", "other.relative"}
 
 
@@ -87,6 +88,7 @@ def read_phrase(phrase: str, context: Context, is_label: Callable[[str], bool]) 
 def _renamings(phrase: str, units: list[Unit], context: Context) -> dict[Span, str]:
     """The stretches that stand for other words: "no tears", "afebrile", "not able to"."""
     named = [(found.span(), f"poor {found[1]}") for found in _NOT_WELL.finditer(phrase)]
+    named += [(found.span(), f"un{found[1]}") for found in _NOT_DONE.finditer(phrase)]
     named += context.abilities.lacking(phrase)
     for unit, verb in pairwise(units):
         if "inability" in unit.roles:

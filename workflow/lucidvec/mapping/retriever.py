@@ -1,13 +1,14 @@
 """A phrase's likeliest labels, with the signals that rank them. A label is a term's name or one of its synonyms."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from lucidvec.compute.arrays import Array
+from lucidvec.compute.arrays import Array, Matrix
 from lucidvec.mapping import direction
 from lucidvec.phenotypes.similarity.alignment import COVERAGE_SIGNALS, align_row
 from lucidvec.phenotypes.similarity.matcher import SIGNALS as MATCHER_SIGNALS
@@ -15,13 +16,20 @@ from lucidvec.phenotypes.similarity.matcher import Equivalents, Matcher, Phrases
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
 
-SHORTLIST = 80
+SHORTLIST = 160
+NEARLY_EQUAL_POWER = 4
 MAIN_BRANCH_SHARE = 0.9
 # Each signal with its prior weight. A term's description is all its labels and its definition's first sentence.
 SIGNALS = MATCHER_SIGNALS | {
     "query_described": 1,
     "query_described_squared": 1,
     "description_covered": 0,
+    "query_named": 0,
+    "name_covered": 0,
+    "query_described_by_parent": 0,
+    "nearly_equal": 0,
+    "described_and_covered": 0,
+    "length_gap": 0,
     "is_name": 0,
     "log_label_count": 0,
     "is_aside": -1,
@@ -32,7 +40,6 @@ SIGNALS = MATCHER_SIGNALS | {
 }
 PRIOR = np.array(list(SIGNALS.values()), np.float32)  # [signal]
 SIGNAL_ROW = {name: row for row, name in enumerate(SIGNALS)}
-_MATCHER_ROWS = np.array([SIGNAL_ROW[name] for name in MATCHER_SIGNALS])
 
 
 @dataclass
@@ -61,10 +68,13 @@ class Retriever:
         self.label_terms = np.repeat(np.arange(len(terms)), label_counts)
         self.matcher = Matcher(self.labels, word_vectors, equivalents, [_description(term) for term in terms])
         self._is_name = np.diff(self.label_terms, prepend=-1) > 0  # a term's first label is its name
+        self._names = np.flatnonzero(self._is_name)  # [term]
+        rows = {term.id: row for row, term in enumerate(terms)}
+        self._parents = np.array([rows[next(iter(term.parents), term.id)] for term in terms])  # [term]: the first
         self._log_label_counts = np.log(label_counts).astype(np.float32)  # [term]
         self.is_aside = _outside_main_branch(terms)
         self._senses = direction.senses(self.matcher.targets)  # [label, sense]
-        term_senses = np.maximum.reduceat(self._senses, np.flatnonzero(self._is_name))
+        term_senses = np.maximum.reduceat(self._senses, self._names)
         # A label that names no direction, such as "Deafness", has that of its term's other labels.
         names_direction = self._senses[:, direction.DIRECTIONS].any(axis=1, keepdims=True)
         self._meant = np.where(names_direction, self._senses, term_senses[self.label_terms])
@@ -77,27 +87,52 @@ class Retriever:
         `similarity` [phrases' word, labels' word] is the matcher's `word_similarity`.
         """
         senses = direction.senses(phrases)
+        lengths = np.log1p(np.diff(phrases.glossed.indptr))
         for row, comparison in enumerate(self.matcher.compare(phrases, similarity, shortlist, excluded)):
             labels = comparison.targets
             terms = self.label_terms[labels]
-            coverage = np.empty((COVERAGE_SIGNALS, len(labels)), np.float32)
-            align_row(similarity, phrases.glossed, row, self.matcher.descriptions, terms, coverage)
-            query_described, query_described_squared, description_covered, _ = coverage
+            found = dict(zip(MATCHER_SIGNALS, comparison.signals, strict=True))
+            found |= self._term_signals(partial(_coverage, similarity, phrases, row), terms)
+            found |= self._direction_signals(senses[row], labels)
+            label_covered = found["target_gloss_covered_squared"]
+            found["nearly_equal"] = (found["query_gloss_covered_squared"] * label_covered) ** NEARLY_EQUAL_POWER
+            found["described_and_covered"] = found["query_described_squared"] * label_covered
+            found["length_gap"] = np.abs(found["target_length"] - lengths[row])
+            found["is_name"] = self._is_name[labels]
+            yield Candidates(labels, terms, np.array([found[name] for name in SIGNALS], np.float32))
 
-            signals = np.empty((len(SIGNALS), len(labels)), np.float32)
-            signals[_MATCHER_ROWS] = comparison.signals
-            signals[SIGNAL_ROW["query_described"]] = query_described
-            signals[SIGNAL_ROW["query_described_squared"]] = query_described_squared
-            signals[SIGNAL_ROW["description_covered"]] = description_covered
-            signals[SIGNAL_ROW["is_name"]] = self._is_name[labels]
-            signals[SIGNAL_ROW["log_label_count"]] = self._log_label_counts[terms]
-            signals[SIGNAL_ROW["is_aside"]] = self.is_aside[terms]
-            unasked = (self._senses[labels] > 0) & (senses[row] == 0)  # [candidate, sense]
-            lacks_direction = not senses[row, direction.DIRECTIONS].any()
-            signals[SIGNAL_ROW["flips"]] = direction.flips(senses[row], self._meant[labels])
-            signals[SIGNAL_ROW["unasked_direction"]] = lacks_direction & unasked[:, direction.DIRECTIONS].any(axis=1)
-            signals[SIGNAL_ROW["unasked_specimen"]] = unasked[:, direction.SPECIMENS].any(axis=1)
-            yield Candidates(labels, terms, signals)
+    def _term_signals(self, coverage: Callable[[Matrix, Array], Array], terms: Array) -> dict[str, Array]:
+        """The signals [candidate] that a term's labels share. `coverage` aligns the phrase with some rows of texts."""
+        described, described_squared, description_covered, _ = coverage(self.matcher.descriptions, terms)
+        _, named, _, name_covered = coverage(self.matcher.targets.glossed, self._names[terms])
+        _, described_by_parent, _, _ = coverage(self.matcher.descriptions, self._parents[terms])
+        return {
+            "query_described": described,
+            "query_described_squared": described_squared,
+            "description_covered": description_covered,
+            "query_named": named,
+            "name_covered": name_covered,
+            "query_described_by_parent": described_by_parent,
+            "log_label_count": self._log_label_counts[terms],
+            "is_aside": self.is_aside[terms],
+        }
+
+    def _direction_signals(self, senses: Array, labels: Array) -> dict[str, Array]:
+        """The signals [candidate] that compare a phrase's `senses` [sense] with some labels'."""
+        unasked = (self._senses[labels] > 0) & (senses == 0)  # [candidate, sense]
+        lacks_direction = not senses[direction.DIRECTIONS].any()
+        return {
+            "flips": direction.flips(senses, self._meant[labels]),
+            "unasked_direction": lacks_direction & unasked[:, direction.DIRECTIONS].any(axis=1),
+            "unasked_specimen": unasked[:, direction.SPECIMENS].any(axis=1),
+        }
+
+
+def _coverage(similarity: Array, phrases: Phrases, row: int, texts: Matrix, rows: Array) -> Array:
+    """The signals [signal, row] of `align_row` for one phrase's gloss and some rows of texts."""
+    coverage = np.empty((COVERAGE_SIGNALS, len(rows)), np.float32)
+    align_row(similarity, phrases.glossed, row, texts, rows, coverage)
+    return coverage
 
 
 def _outside_main_branch(terms: list[Term]) -> Array:

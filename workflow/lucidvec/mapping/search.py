@@ -15,7 +15,7 @@ from lucidvec.mapping.labels import Labels, ids_in
 from lucidvec.mapping.pairing import GOOD_PARTNER, Pairing
 from lucidvec.mapping.ranking import Ranking, rank
 from lucidvec.mapping.retriever import SHORTLIST
-from lucidvec.mapping.wording import names_nothing, reword, without_modifiers
+from lucidvec.mapping.wording import MODIFIERS, names_nothing, reword, without_modifiers
 from lucidvec.terminology.ontology import Term
 
 LABELS_PER_LISTED_TERM = 16  # lengthens the shortlist when many terms are asked for
@@ -174,7 +174,8 @@ class Search:
         ]
         if not any(as_written):
             # A modifier is only dropped where the best label has no use for it.
-            core = without_modifiers(reworded) if first.weakest_word < GOOD_PARTNER else reworded
+            has_no_use = first.weakest_word < GOOD_PARTNER and MODIFIERS.isdisjoint(first.label_words)
+            core = without_modifiers(reworded) if has_no_use or MODIFIERS.isdisjoint(first.words) else reworded
             loose = [*self.labels.equal(reworded), *self.labels.equal(core)]
             loose += [self.labels.same_change(core), self.labels.same_stem(core)]
             labels = self._allowed(loose, excluded, exact=True)

@@ -22,7 +22,7 @@ _CORE_WORD = re.compile(r"[\w'/+<>%]+(?:\.\d+)?")
 _ITEM_NUMBER = re.compile(r"^\d+[.)] ")
 _FILE = yaml.load((files("lucidvec.mapping") / "wordings.yaml").read_text(encoding="utf-8"), yaml.BaseLoader)
 _NOTHING = STOP_WORDS | set(_FILE["nothing"].split())
-_MODIFIERS = set(_FILE["modifiers"].split())
+MODIFIERS = set(_FILE["modifiers"].split())
 _INCIDENTAL = re.compile(rf"\b(?:{'|'.join(_FILE['incidental'].splitlines())})\b", re.IGNORECASE)
 _PLAIN = {form.strip(): plain for plain, forms in _FILE["wordings"].items() for form in forms.split(",")}
 _ALONE: dict[str, str] = {form.strip(): name for name, forms in _FILE["alone"].items() for form in forms.split(",")}
@@ -54,7 +54,7 @@ def without_modifiers(text: str) -> str:
     >>> without_modifiers("mild left-sided ptosis")
     'ptosis'
     """
-    core = " ".join(word for word in _CORE_WORD.findall(_ITEM_NUMBER.sub("", text)) if word not in _MODIFIERS)
+    core = " ".join(word for word in _CORE_WORD.findall(_ITEM_NUMBER.sub("", text)) if word not in MODIFIERS)
     return _ALONE.get(core, core)
 
 

@@ -60,6 +60,7 @@ wordings:
   visual impairment: inability to see
   night blindness: inability to see at night, inability to see in the dark
   erythema: redness
+  feeding difficulties: feeding problems, feeding issues, abnormal feeding
   nausea: nauseous, nauseated
   hearing impairment: poor hearing
   abnormal reflex: abnormal reflexes, abnormal tendon reflexes, abnormal deep tendon reflexes, abnormal dtrs

@@ -25,7 +25,7 @@ absent:
     (cannot|can't|can not|could not|couldn't|unable to|not able to) (see|hear|feel) (a|an|any), resolved, resolution of
   # Follows the finding, with only `fillers` between.
   after: >
-    absent, negative, neg, -ve, free, denied, excluded, ruled out, lacking, ( - ),
+    absent, negative, neg, -ve, free, denied, excluded, ruled out, lacking, ( - ), ✗, ✘,
     (not|never|no longer|wasn't|weren't|isn't|aren't) (been|) (present|seen|observed|noted|found|reported|detected),
     (not|never|wasn't|weren't|isn't|aren't) (been|) (appreciated|identified|evident|apparent|elicited|demonstrated|heard),
     not (visualized|visualised|visible|a feature|a problem|a concern|an issue), (not|never) (occur|occurred|develop|developed),
@@ -106,6 +106,7 @@ terminators: >
   but, however, although, though, yet, except, apart from, aside from, other than, besides, despite, whereas, while, still,
   because, since, until, when, after, following, due to, secondary to, which, who, whose, where, so, then, now, instead,
   with, in, for, from, by, during, positive for, +, presents, presented, developed, reports, reported, complains, endorses,
+  admits to, (suffers|suffered|suffering) from, affected by, diagnosed with,
   has, have, had, is, are, was, were, shows, showed, revealed, reveals, does, he, she, they, there, patient
 
 # These look like cues and are none.
