@@ -44,6 +44,8 @@ def headline_view(scored: list[Scored], manifest: Manifest) -> View:
     shown = [{"embedding": name} | _shown_cells(one, with_count=not is_one_sample) for name, one in standings.items()]
     columns = _columns(list(standings.values()), baseline(scored, "accuracy_majority"))
     note = f"Means over the data sets. {_note_on_pairs(rated, is_one_sample)} {BRACKETS}"
+    if not all("belonging" in standing for standing in standings.values()):
+        note += " Belonging is missing where no second dense model of the same words can judge it."
     return View.of("headline", "Headline scores", " ".join(note.split()), rows, columns, shown)
 
 
