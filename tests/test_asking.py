@@ -13,7 +13,12 @@ from sklearn.svm import LinearSVC
 import lucidvec
 import tiny
 from lucidvec import Embedding, TextVectorizer, UnknownWordError, UserError
+from lucidvec.categories.branches import naming_sets
+from lucidvec.categories.build import build_categories
 from lucidvec.categories.given_names import GivenName, fit_id, names_for
+from lucidvec.categories.groups import read_groups
+from lucidvec.categories.naming import Namer
+from lucidvec.categories.settings import CategoryReading
 from lucidvec.cli import app
 
 RARE = "alveolus"  # known to the base, and past the fitted words
@@ -116,6 +121,15 @@ def test_a_dimension_is_found_by_concept_and_named_only_by_a_category_of_most_to
     assert "no name" in ask(number, tiny.TOPICS["lung"][:10])
     with pytest.raises(UserError, match="run from 0 to 5"):
         cli("dimension", "6", "--vectors", stored)
+
+
+def test_the_deepest_branch_of_mesh_that_fits_gives_the_name(stored, model, cli, file, tmp_path):
+    descriptors = [("D000001", "Anatomy", "heart|kidney", "A01"), ("D000002", "Chest", "", "A01.1")]
+    mesh = file("mesh.tsv", tiny.tsv([*descriptors, ("D000003", "Airways", "|".join(tiny.TOPICS["lung"]), "A01.1.1")]))
+    assert "[Airways (A01.1.1)]" in cli("dimension", "asthma", "--vectors", stored, "--categories", mesh)
+    build_categories(mesh, stored, tmp_path / "built", CategoryReading(), len(model))
+    assert Namer(naming_sets([tmp_path / "built"]))(tiny.TOPICS["lung"]).category == "Airways (A01.1.1)"
+    assert list(read_groups(tmp_path / "built")) == ["Anatomy (A01)"]
 
 
 def test_a_runs_own_categories_name_its_dimensions(finished, cli, monkeypatch):

@@ -3,11 +3,13 @@
 from pathlib import Path
 from unicodedata import normalize
 
+from lucidvec.categories.branches import BRANCHES_FILE, build_branches
 from lucidvec.categories.groups import Groups, write_groups
 from lucidvec.categories.readers import labelled_terms
 from lucidvec.categories.settings import CategoryReading
 from lucidvec.compute.progress import say, track
 from lucidvec.embedding import Embedding, load
+from lucidvec.io.files import write_json
 from lucidvec.io.tables import write_table
 
 
@@ -59,5 +61,6 @@ def _verdict(size: int, settings: CategoryReading) -> str:
 def build_categories(source: Path, base: Path, out: Path, settings: CategoryReading, words: int) -> None:
     """Write a folder of the categories that are kept among an embedding's first `words`, and an account of all."""
     out.mkdir()
-    groups = build_groups(source, load(base, words), settings, out / "account.tsv")
-    write_groups(groups, out)
+    vocabulary = load(base, words)
+    write_groups(build_groups(source, vocabulary, settings, out / "account.tsv"), out)
+    write_json(out / BRANCHES_FILE, build_branches(source, vocabulary, settings))

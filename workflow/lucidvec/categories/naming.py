@@ -1,6 +1,7 @@
 """Suggesting a name for a dimension: a specific category that holds most of its top words, or none."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -25,6 +26,10 @@ class Namer:
         readable = (category for category in categories if not CODE.fullmatch(category[0]))
         specific = (category for category in readable if len(category[1]) <= MAX_CATEGORY_WORDS)
         self._smallest_first = sorted(specific, key=lambda category: len(category[1]))
+        self._holders: dict[str, list[int]] = {}  # for each word, the positions there of its categories
+        for at, (_, members) in enumerate(self._smallest_first):
+            for word in members:
+                self._holders.setdefault(word, []).append(at)
 
     def __call__(self, top_words: list[str]) -> Name | None:
         """The smallest category that holds over half of the words.
@@ -33,8 +38,9 @@ class Namer:
         >>> name(list("abcdx")).category, name(list("abcdwxyz"))
         ('Statins', None)
         """
-        for category, members in self._smallest_first:
-            evidence = [word for word in top_words if word in members]
-            if len(evidence) >= MIN_EVIDENCE and 2 * len(evidence) > len(top_words):
-                return Name(category, evidence)
-        return None
+        counts = Counter(at for word in top_words for at in self._holders.get(word, []))
+        fitting = [at for at, count in counts.items() if count >= MIN_EVIDENCE and 2 * count > len(top_words)]
+        if not fitting:
+            return None
+        category, members = self._smallest_first[min(fitting)]
+        return Name(category, [word for word in top_words if word in members])

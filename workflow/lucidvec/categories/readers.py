@@ -23,8 +23,7 @@ _PUBTATOR_FIELDS = 6
 
 def labelled_terms(source: Path, settings: CategoryReading) -> Labelled:
     """Read a source in the format that the settings give, or that its content shows."""
-    kind = _detect_format(source) if settings.format == "auto" else settings.format
-    match kind:
+    match format_of(source, settings):
         case "umls":
             return _umls(source)
         case "mesh":
@@ -35,6 +34,11 @@ def labelled_terms(source: Path, settings: CategoryReading) -> Labelled:
             return _medmentions(source)
         case _:
             return iter(read_categories(source, settings))
+
+
+def format_of(source: Path, settings: CategoryReading) -> str:
+    """The format that the settings give, or else that a source's content shows."""
+    return _detect_format(source) if settings.format == "auto" else settings.format
 
 
 def _detect_format(source: Path) -> str:

@@ -131,15 +131,15 @@ def _names_beside(embedding: Path) -> Path | None:
 
 def _namer(model: "Embedding", path: Path, categories: Files, flags: Set) -> "Namer | None":
     """What names dimensions: the categories that were given, or those of the run that made the model."""
+    from lucidvec.categories.branches import build_branches, naming_sets
     from lucidvec.categories.build import build_groups
-    from lucidvec.categories.groups import read_groups
     from lucidvec.categories.naming import Namer
     from lucidvec.categories.settings import CategoryReading
     from lucidvec.pipeline.results import categories_beside
 
     settings = Assignments(flags, CategoryReading)(CategoryReading)
-    sets = [build_groups(source, model, settings) for source in categories or []]
-    sets = sets or list(map(read_groups, categories_beside(path)))
+    sets = [build(source, model, settings) for build in (build_branches, build_groups) for source in categories or []]
+    sets = sets or naming_sets(categories_beside(path))
     if not sets:
         say("Dimensions get suggested names with --categories.")
     return Namer(sets) if sets else None

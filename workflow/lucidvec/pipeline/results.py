@@ -19,7 +19,7 @@ CONTENTS = {
     "intrusion": ["questions.xlsx", "key.xlsx"],
     "embeddings": list(FILES),
     "phenotypes": [*FILES, "scores.json"],
-    "categories": ["groups.json", "account.tsv"],
+    "categories": ["groups.json", "account.tsv", "branches.json"],
 }
 SINGLE_FOLDERS = ("tables", "report", "record", "intrusion")  # the others hold a folder for each embedding
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lucidvec.categories.groups import read_groups
+from lucidvec.categories.branches import naming_sets
 from lucidvec.categories.naming import NAMING_WORDS, Namer
 from lucidvec.compute.arrays import Array, blocks, top_indices, unit_rows
 from lucidvec.embedding import Embedding, load
@@ -29,7 +29,7 @@ def write_model(entry: EmbeddingEntry, manifest: Manifest, folder: Path, name: s
     for number, block in enumerate(blocks(len(model), BLOCK_WORDS)):
         write_script(folder, f"{name}-vectors-{number}", model.matrix[block])
 
-    namer = Namer(read_groups(Path(path)) for path in entry.categories.values())
+    namer = Namer(naming_sets(list(map(Path, entry.categories.values()))))
     columns = np.ascontiguousarray(unit_rows(model.matrix).T)
     summary = {
         "words": model.words,
