@@ -37,8 +37,8 @@ def _lucid(weights: Weights, stored: Fields) -> Fields:
         "toTargets": weights["to_targets"],
         "geometries": geometries,
         "neighbourhood": neighbourhood_size(settings.neighbours, len(weights["landmarks"]), settings.dims),
-        "active": lucid._active(settings),
-        "radius": lucid._by_width(lucid.RADIUS, settings),
+        "active": lucid.active_count(settings),
+        "radius": lucid.by_width(lucid.RADIUS, settings),
         "head": settings.head,
         "epochs": settings.epochs,
     }

@@ -75,15 +75,15 @@ def _fit_landmarks(vectors: Array, familiarities: Array, settings: Settings, con
     """Learn the dimensions and the geometries from these `vectors`. Returns their codes, and the weights."""
     from lucidvec.sparse.methods.lucid.refinement import Geometry, Refinement
 
-    whitening = _by_width(CLUSTER_WHITENING, settings)
+    whitening = by_width(CLUSTER_WHITENING, settings)
     dimensions, closeness = Dimensions.learn(
         vectors, familiarities, settings.dims, settings.neighbours, whitening, context
     )
-    start = Memberships.of(vectors, closeness, familiarities, dimensions, _active(settings), settings.head)
+    start = Memberships.of(vectors, closeness, familiarities, dimensions, active_count(settings), settings.head)
 
     to_targets = clusters.whitening(vectors, TARGET_WHITENING)
     targets = unit_rows(vectors @ to_targets)
-    refinement = Refinement(start, targets, _by_width(RADIUS, settings))
+    refinement = Refinement(start, targets, by_width(RADIUS, settings))
     geometries = []
     for step in track(range(settings.epochs), "refinement steps"):
         if step % STEPS_PER_GEOMETRY == 0:
@@ -114,8 +114,8 @@ def _encoder(settings: Settings, weights: Weights) -> Callable[[Array, Array | N
         closeness, nearest = dimensions.closeness(vectors, settings.neighbours)
         if familiarities is None:
             familiarities = dimensions.familiarities[nearest]
-        start = Memberships.of(vectors, closeness, familiarities, dimensions, _active(settings), settings.head)
-        refinement = Refinement(start, unit_rows(vectors @ weights["to_targets"]), _by_width(RADIUS, settings))
+        start = Memberships.of(vectors, closeness, familiarities, dimensions, active_count(settings), settings.head)
+        refinement = Refinement(start, unit_rows(vectors @ weights["to_targets"]), by_width(RADIUS, settings))
         for step in range(settings.epochs):
             refinement.step(geometries[step // STEPS_PER_GEOMETRY])
         return refinement.codes()
@@ -123,12 +123,12 @@ def _encoder(settings: Settings, weights: Weights) -> Callable[[Array, Array | N
     return encode_block
 
 
-def _by_width(narrow_and_wide: tuple[float, float], settings: Settings) -> float:
+def by_width(narrow_and_wide: tuple[float, float], settings: Settings) -> float:
     """A constant's value for this many dimensions, from those for a narrow and a wide model."""
     return float(np.interp(settings.dims, NARROW_AND_WIDE, narrow_and_wide))
 
 
-def _active(settings: Settings) -> int:
+def active_count(settings: Settings) -> int:
     """The most active dimensions that a word may have. At least one is always inactive."""
     narrow = min(NARROW_ACTIVE, NARROW_ACTIVE_SHARE * settings.dims)
     fewest = min(MIN_ACTIVE, settings.dims // 2)
