@@ -52,6 +52,10 @@ def test_other_columns_and_empty_rows_are_kept_in_their_places(mapped, file):
     assert list(rows[0])[8:] == ["explanation", "input_id", "note", "status", "subject"]
 
 
+def test_a_denial_is_not_taken_for_a_small_size(mapped, file):
+    assert mapped(file("p.txt", "no cough"))[0]["negated"] == "true"
+
+
 def test_matches_keep_to_a_branch(mapped, file):
     assert {row["id"][:3] for row in mapped(file("p.txt", "small valve"), "--branch", "T:200")} == {"T:2"}
     with pytest.raises(UserError, match="no live term T:77"):

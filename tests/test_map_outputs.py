@@ -97,6 +97,20 @@ def test_a_wrong_review_is_explained_without_quoting_it(mapped, file, content, m
     assert "secret" not in str(caught.value)
 
 
+def test_accents_count_the_same_however_they_are_stored(mapped, file):
+    review = file("r.csv", f"phrase,id\ncrise ce\u0301re\u0301brale,{SEIZURE}\n")
+    assert mapped(["crise c\u00e9r\u00e9brale"], "--reviewed", review)[0]["score"] == "1.0"
+
+
+def test_with_no_options_the_last_runs_files_are_used_and_named(ontology, vectors, cli, file, monkeypatch, capsys):
+    monkeypatch.setattr("lucidvec.sources.runs.ontologies", lambda: iter([ontology]))
+    monkeypatch.setattr("lucidvec.sources.runs.dense_embeddings", lambda: iter([vectors]))
+    assert rows_of(cli("map", file("p.txt", "seizures")))[0]["id"] == SEIZURE
+    assert lucidvec.Mapper().map("seizures")["id"].iloc[0] == SEIZURE
+    said = capsys.readouterr().err
+    assert str(ontology) in said and str(vectors) in said
+
+
 def test_a_users_rules_are_used(mapped, file):
     rules = file("rules.yaml", "absent: {before: [sans]}")
     assert mapped(["sans fever"], "--rules", rules)[0]["status"] == "absent"

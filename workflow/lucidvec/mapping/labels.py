@@ -1,6 +1,7 @@
 """Finding the labels that equal a text, and the ids that it holds."""
 
 import re
+import unicodedata
 from collections import defaultdict
 
 from lucidvec.mapping.wording import names_nothing
@@ -94,7 +95,7 @@ def _change_key(words: list[str]) -> str:
 
 def _literal_key(text: str) -> str:
     """A text without its case, extra spaces and final full stop."""
-    return " ".join(text.casefold().split()).rstrip(".")
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".")
 
 
 def _standard_key(text: str) -> str:

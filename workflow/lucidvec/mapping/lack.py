@@ -8,12 +8,13 @@ from lucidvec.phenotypes.similarity import normalise
 # The words, as `normalise.gloss` leaves them, by which a label says that something is lacking.
 _LACK = {
     "absent", "non", "decreased", "poor", "loss", "inability", "unable", "impaired", "failure",
-    "never", "undetectable", "incontinence", "insensitivity", "small", "difficulty", "delayed", "limited", "impairment",
+    "never", "undetectable", "incontinence", "insensitivity", "difficulty", "delayed", "limited", "impairment",
 }  # fmt: skip
 # Words that name something wrong, so that to deny them is to lack no ability.
 _ILL = {
     *_LACK, "abnormal", "problem", "issue", "trouble", "disease", "deficit", "concern", "change", "weakness", "pain",
     "no", "not", "without", "swelling", "bleeding", "tumor", "inflammation", "seizure", "delay", "increased", "large",
+    "small",
 }  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """A workbook in which someone reviews results, and what a reviewed one says."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -51,7 +52,7 @@ def wording_key(text: str) -> str:
     >>> wording_key(" Funny-turns. ")
     'funny turns'
     """
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).casefold()))
 
 
 def write_review(header: Sequence[str], rows: Iterable[Cells], out: Path) -> None:
