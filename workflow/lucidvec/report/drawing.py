@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 
 from lucidvec.io.tables import write_table
 
@@ -18,7 +19,7 @@ INK = "#010101"  # swapped for the page's text colour
 COLUMN_WIDTH = 3.4  # inches, as are all sizes: one column of a paper, at which text is also legible on a phone
 PAGE_WIDTH = 7.0
 KEY_ENTRY_WIDTH = 1.6
-KEY_LINE_HEIGHT = 0.19
+KEY_LINE_HEIGHT = 0.2
 STYLE: Any = {
     "axes.axisbelow": True,
     "axes.edgecolor": INK,
@@ -86,19 +87,19 @@ def _laid_out(plot: Plot, columns: int) -> Figure:
     """The figure with its panels in a row or in one column, and its layout fixed once for all its copies."""
     width = COLUMN_WIDTH if columns == 1 else PAGE_WIDTH
     key_columns = int(width / KEY_ENTRY_WIDTH)
-    key_lines = len(range(0, len(plot.key), key_columns))
+    key_height = KEY_LINE_HEIGHT * len(range(0, len(plot.key), key_columns))
     rows = len(plot.panels) // columns
-    figure: Any = Figure((width, rows * plot.height + key_lines * KEY_LINE_HEIGHT), layout="constrained")
+    height = rows * plot.height + key_height
+    figure = Figure((width, height))
     grid = figure.subplots(rows, columns, sharey="row" if plot.shares_rows else False, squeeze=False)
     for fill, axes in zip(plot.panels, grid.flat, strict=True):
         fill(axes)
+    # It measures the labels once, where the constrained layout takes twice as long.
+    TightLayoutEngine(pad=0.5, h_pad=1.5, w_pad=1.5, rect=(0, key_height / height, 1, 1)).execute(figure)
     if plot.key:
-        figure.legend(plot.key.values(), plot.key, loc="outside lower center", ncols=key_columns, columnspacing=1)
-    figure.get_layout_engine().set(hspace=0.06, wspace=0.04)
-    figure.get_layout_engine().execute(figure)
-    figure.set_layout_engine(None)
-    laid_out: Figure = figure
-    return laid_out
+        placing: dict[str, Any] = {"loc": "lower center", "ncols": key_columns, "columnspacing": 1, "borderaxespad": 0}
+        figure.legend(plot.key.values(), list(plot.key), **placing)
+    return figure
 
 
 def _svg(figure: Figure) -> str:

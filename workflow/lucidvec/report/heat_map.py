@@ -82,4 +82,4 @@ def _panel(name: str, cells: pd.DataFrame, limit: float, axes: Any) -> None:
     axes.set_xticks(np.arange(len(texts)) + 0.5, labels, rotation=55, ha="right", rotation_mode="anchor")
     axes.yaxis.set_inverted(True)
     axes.set(title=name, ylabel="Dimension")
-    axes.figure.colorbar(mesh, label="Value at unit length", aspect=30)
+    axes.figure.colorbar(mesh, cax=axes.inset_axes((1.05, 0, 0.07, 1)), label="Value at unit length")

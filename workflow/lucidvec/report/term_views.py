@@ -1,6 +1,7 @@
 """Tables about an ontology's terms: their nearest, and their representative words."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from lucidvec.io.files import read_json
@@ -15,6 +16,7 @@ from lucidvec.terminology.ontology import Ontology
 
 NEAREST_TERMS = 3
 REPRESENTATIVE_WORDS = 25
+_ontology = lru_cache(4)(Ontology.read)  # two tables need each
 
 
 def nearest_terms_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
@@ -35,7 +37,7 @@ def nearest_terms_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
 
 def _nearest_term_rows(entry: OntologyEntry, wanted: list[str]) -> Iterator[list[str]]:
     """A row for each of the first neighbours of each example term of one ontology."""
-    terms = Ontology.read(Path(entry.path)).terms
+    terms = _ontology(Path(entry.path).resolve()).terms
     neighbours = Neighbours(**read_json(Path(entry.nearest)))  # left as plain lists, since few of them are shown
     for row in example_terms(wanted, terms, neighbours):
         start = [entry.name, terms[row].name, entry.embedding, entry.system]
@@ -57,7 +59,7 @@ def write_representative_words(manifest: Manifest, folder: Path) -> None:
     rows = []
     for entry in manifest.ontologies:
         if entry.representatives:
-            ontology = Ontology.read(Path(entry.path))
+            ontology = _ontology(Path(entry.path).resolve())
             for term, (pages, words) in zip(ontology.terms, term_lists(entry, ontology.names), strict=True):
                 rows.append((entry.name, term.id, term.name, "; ".join(pages), " ".join(words)))
     if rows:
