@@ -28,7 +28,9 @@ _COLUMN = {word: column for column, words in enumerate(_SENSES) for word in word
 UPPER = slice(0, len(_AXES))
 LOWER = slice(len(_AXES), 2 * len(_AXES))
 DIRECTIONS = slice(0, 2 * len(_AXES))
-SPECIMENS = slice(2 * len(_AXES), len(_SENSES))
+_BITS = 1 << np.arange(len(_SENSES))
+DIRECTION_BITS = int(_BITS[DIRECTIONS].sum())
+SPECIMEN_BITS = int(_BITS[DIRECTIONS.stop :].sum())
 
 
 def senses(phrases: Phrases) -> Array:
@@ -39,6 +41,12 @@ def senses(phrases: Phrases) -> Array:
             if word in _COLUMN:
                 counts[row, _COLUMN[word]] += 1
     return counts
+
+
+def as_bits(counts: Array) -> Array:
+    """Some `senses` [phrase, sense] as a number [phrase], with a bit for each sense that is named."""
+    bits: Array = (counts > 0) @ _BITS
+    return bits
 
 
 def flips(ours: Array, theirs: Array) -> Array:

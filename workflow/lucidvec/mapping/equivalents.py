@@ -1,7 +1,7 @@
 """Learning from an ontology's synonyms which words stand for which."""
 
 from collections import Counter, defaultdict
-from itertools import combinations, product
+from itertools import chain, combinations, islice, product
 
 from lucidvec.phenotypes.similarity import normalise
 from lucidvec.phenotypes.similarity.matcher import Equivalents
@@ -25,10 +25,10 @@ def learn_equivalents(labels_by_term: list[list[str]]) -> Equivalents:
     """
     votes: dict[tuple[str, str], float] = defaultdict(float)
     terms_with: Counter[str] = Counter()
-    for labels in labels_by_term:
-        if len(labels) < 2:
-            continue
-        word_sets = [set(words) for words in normalise.split(labels[:MAX_LABELS])]
+    compared = [labels[:MAX_LABELS] for labels in labels_by_term if len(labels) > 1]
+    split_labels = iter(normalise.split(list(chain(*compared))))  # in one call, which is much faster
+    for labels in compared:
+        word_sets = [set(words) for words in islice(split_labels, len(labels))]
         terms_with.update(set().union(*word_sets))
         for pair, vote in _votes_of_term(word_sets).items():
             votes[pair] += vote

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 
 from lucidvec.mapping.wording import names_nothing
 from lucidvec.phenotypes.similarity.normalise import gloss_all, split, standard
@@ -13,6 +14,7 @@ ID = re.compile(r"https?://\S*\d|\b[A-Za-z]+(?:[:_] ?\d+|(?<=[A-Z]{2}) ?\d{7})\b
 _UNDERSTOOD = {"blood", "level", "concentration", "count", "value", "amount", "number", "morphology", "physiology"}
 _CHANGES = {"increased", "decreased"}
 _LOST_LETTER = re.compile(r" [AS]\b")  # a stop word, though "hemoglobin A" is not "hemoglobin"
+_NON = re.compile(r"\bnon[- ]")
 _STEM = re.compile("[a-z]{4,}")
 # The endings of verbs and adjectives, each with those of their nouns.
 _NOUN_ENDINGS = {
@@ -34,8 +36,9 @@ class Labels:
             if text.isupper() and names_nothing(text):  # ODD is a disorder, and odd is a word
                 self._by_capitals[text].append(label)
             elif term.parents or not names_nothing(text):  # no one means the root by "all"
-                self._by_literal[_literal_key(text)].append(label)
-                self._by_standard[_standard_key(text)].append(label)
+                literal, in_standard = _keys(text)
+                self._by_literal[literal].append(label)
+                self._by_standard[in_standard].append(label)
         for label, words in enumerate(split([text for _, text in labels])):
             if (key := _change_key(words)) and not _LOST_LETTER.search(labels[label][1]):
                 self._by_change[key].append(label)
@@ -61,8 +64,9 @@ class Labels:
 
     def equal(self, text: str) -> tuple[list[int], list[int]]:
         """The labels that equal a text as it is written, and those that do in standard spelling."""
-        as_written = self._by_capitals.get(text.strip()) or self._by_literal.get(_literal_key(text), [])
-        return as_written, self._by_standard.get(_standard_key(text), [])
+        literal, in_standard = _keys(text)
+        as_written = self._by_capitals.get(text.strip()) or self._by_literal.get(literal, [])
+        return as_written, self._by_standard.get(in_standard, [])
 
     def __contains__(self, text: str) -> bool:
         return any(self.equal(text))
@@ -93,12 +97,13 @@ def _change_key(words: list[str]) -> str:
     return " ".join(sorted(set(said))) if changes == 1 and len(said) > 1 else ""
 
 
-def _literal_key(text: str) -> str:
-    """A text without its case, extra spaces and final full stop."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".")
+@lru_cache(maxsize=8192)  # each phrase of a batch is looked up several times
+def _keys(text: str) -> tuple[str, str]:
+    """A text without its case, extra spaces and final full stop, and that again in standard spelling.
 
-
-def _standard_key(text: str) -> str:
-    """The `_literal_key` in standard spelling, with spaces for hyphens, and with "non" joined to its word."""
-    words = re.sub(r"\bnon[- ]", "non", _literal_key(text)).replace("-", " ").split()
-    return " ".join(map(standard, words))
+    >>> _keys("Non-pitting  oedema.")
+    ('non-pitting oedema', 'nonpitting edema')
+    """
+    literal = " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".")
+    words = _NON.sub("non", literal).replace("-", " ").split()
+    return literal, " ".join(map(standard, words))

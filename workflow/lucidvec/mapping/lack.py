@@ -16,6 +16,8 @@ _ILL = {
     "no", "not", "without", "swelling", "bleeding", "tumor", "inflammation", "seizure", "delay", "increased", "large",
     "small",
 }  # fmt: skip
+# An examiner expects these, so one that is missing is a finding, unless it is a finding itself: "no grasp reflex".
+_EXPECTED = {"reflex", "reflexe", "pulse", "response", "grasp", "sensation"}
 
 
 def holds_its_cue(readings: Readings, literal: Found, denied: Found) -> bool:
@@ -32,6 +34,8 @@ def holds_its_cue(readings: Readings, literal: Found, denied: Found) -> bool:
     missing = _glossed(readings.whole.text)
     if not readings.says_missing or missing & _ILL:
         return False
+    if missing & _EXPECTED and not denied.is_finding:
+        return True  # "no red reflex"
     if readings.cues & LACKING and denied.spare_words & _LACK:
         return True  # "lack of facial fat"
     is_close = not literal.pairing or set(literal.pairing.words) <= {*label_words, "absent", "left", "right"}

@@ -16,7 +16,7 @@ _SEPARATORS = {
 }  # fmt: skip
 _NO_CUES = {
     "fillers", "terminators", "present.qualifier", "other.bystander", "other.kin", "inability", "inert", "reporting",
-    "finding",
+    "finding", "sex.female", "sex.male",
 }  # fmt: skip
 MAX_ION_CHARACTERS = 3  # of a symbol whose plus sign is its charge: "K+", "Ca2+"
 

@@ -18,6 +18,7 @@ MAX_LABEL_UNITS = 8  # of a label that is sought around a cue
 _MISSING = re.compile(rf"^(?:{'|'.join(LACKING)}|no|without|not present)$|elicit|palpate")
 _NOT_WELL = re.compile(r"(?:\bnot|n['’]t|\bcannot) (\w+) (?:very )?(?:well|properly|normally)\b", re.IGNORECASE)
 _NOT_DONE = re.compile(r"\bnot (?:yet |fully )?(descended|erupted|ossified|coordinated)\b", re.IGNORECASE)
+_INERT = {"fillers", "terminators", "present.qualifier", "other.bystander", "other.kin"}  # alone, these judge nothing
 _PEOPLE = {"patient.name", "patient.pronoun", "other.relative"}
 
 
@@ -65,7 +66,8 @@ def read_phrase(phrase: str, context: Context, is_label: Callable[[str], bool]) 
     if not spans:
         return Readings(Piece("", Assertion()))  # nothing but cues
     texts = [_renamed(phrase, span, renamed) for span in spans]
-    assertions = context.judge(phrase, [[span] for span in spans])
+    has_no_cue = not renamed and all(unit.roles <= _INERT for unit in units)
+    assertions = [Assertion()] * len(spans) if has_no_cue else context.judge(phrase, [[span] for span in spans])
     parts = list(map(_piece, texts, assertions, part_places(spans, units)))
     is_plain = set(assertions) == {Assertion()} and not any(map(_is_idle_cue, units))
     if is_plain and not renamed:
@@ -93,7 +95,7 @@ def _renamings(phrase: str, units: list[Unit], context: Context) -> dict[Span, s
     for unit, verb in pairwise(units):
         if "inability" in unit.roles:
             named.append(((unit.start, verb.end), f"inability to {verb.text}"))
-    named += [((unit.start, unit.end), name) for unit in units if (name := context.rules.denials.get(unit.text))]
+    named += context.rules.denials_in(phrase)
     renamed: dict[Span, str] = {}
     for (start, end), name in named:
         if not any(start < last and first < end for first, last in renamed):

@@ -73,11 +73,12 @@ class Retriever:
         self._parents = np.array([rows[next(iter(term.parents), term.id)] for term in terms])  # [term]: the first
         self._log_label_counts = np.log(label_counts).astype(np.float32)  # [term]
         self.is_aside = _outside_main_branch(terms)
-        self._senses = direction.senses(self.matcher.targets)  # [label, sense]
-        term_senses = np.maximum.reduceat(self._senses, self._names)
+        senses = direction.senses(self.matcher.targets)  # [label, sense]
+        self._sense_bits = direction.as_bits(senses)  # [label]
+        term_senses = np.maximum.reduceat(senses, self._names)
         # A label that names no direction, such as "Deafness", has that of its term's other labels.
-        names_direction = self._senses[:, direction.DIRECTIONS].any(axis=1, keepdims=True)
-        self._meant = np.where(names_direction, self._senses, term_senses[self.label_terms])
+        names_direction = senses[:, direction.DIRECTIONS].any(axis=1, keepdims=True)
+        self._meant = np.where(names_direction, senses, term_senses[self.label_terms])
 
     def retrieve(
         self, phrases: Phrases, similarity: Array, shortlist: int = SHORTLIST, excluded: Array | None = None
@@ -87,13 +88,14 @@ class Retriever:
         `similarity` [phrases' word, labels' word] is the matcher's `word_similarity`.
         """
         senses = direction.senses(phrases)
+        sense_bits = direction.as_bits(senses).tolist()
         lengths = np.log1p(np.diff(phrases.glossed.indptr))
         for row, comparison in enumerate(self.matcher.compare(phrases, similarity, shortlist, excluded)):
             labels = comparison.targets
             terms = self.label_terms[labels]
             found = dict(zip(MATCHER_SIGNALS, comparison.signals, strict=True))
             found |= self._term_signals(partial(_coverage, similarity, phrases, row), terms)
-            found |= self._direction_signals(senses[row], labels)
+            found |= self._direction_signals(senses[row], sense_bits[row], labels)
             label_covered = found["target_gloss_covered_squared"]
             found["nearly_equal"] = (found["query_gloss_covered_squared"] * label_covered) ** NEARLY_EQUAL_POWER
             found["described_and_covered"] = found["query_described_squared"] * label_covered
@@ -103,9 +105,10 @@ class Retriever:
 
     def _term_signals(self, coverage: Callable[[Matrix, Array], Array], terms: Array) -> dict[str, Array]:
         """The signals [candidate] that a term's labels share. `coverage` aligns the phrase with some rows of texts."""
-        described, described_squared, description_covered, _ = coverage(self.matcher.descriptions, terms)
+        with_parents = coverage(self.matcher.descriptions, np.concatenate([terms, self._parents[terms]]))
+        described, described_squared, description_covered, _ = with_parents[:, : len(terms)]
+        described_by_parent = with_parents[1, len(terms) :]
         _, named, _, name_covered = coverage(self.matcher.targets.glossed, self._names[terms])
-        _, described_by_parent, _, _ = coverage(self.matcher.descriptions, self._parents[terms])
         return {
             "query_described": described,
             "query_described_squared": described_squared,
@@ -117,14 +120,15 @@ class Retriever:
             "is_aside": self.is_aside[terms],
         }
 
-    def _direction_signals(self, senses: Array, labels: Array) -> dict[str, Array]:
-        """The signals [candidate] that compare a phrase's `senses` [sense] with some labels'."""
-        unasked = (self._senses[labels] > 0) & (senses == 0)  # [candidate, sense]
-        lacks_direction = not senses[direction.DIRECTIONS].any()
+    def _direction_signals(self, senses: Array, bits: int, labels: Array) -> dict[str, Array]:
+        """The signals [candidate] that compare a phrase's `senses` [sense], also given as `bits`, with some labels'."""
+        theirs = self._sense_bits[labels]
+        never = np.zeros(len(labels), bool)
+        has_direction = bits & direction.DIRECTION_BITS
         return {
-            "flips": direction.flips(senses, self._meant[labels]),
-            "unasked_direction": lacks_direction & unasked[:, direction.DIRECTIONS].any(axis=1),
-            "unasked_specimen": unasked[:, direction.SPECIMENS].any(axis=1),
+            "flips": direction.flips(senses, self._meant[labels]) if has_direction else never,
+            "unasked_direction": never if has_direction else theirs & direction.DIRECTION_BITS > 0,
+            "unasked_specimen": theirs & (direction.SPECIMEN_BITS & ~bits) > 0,
         }
 
 

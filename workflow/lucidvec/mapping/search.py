@@ -15,7 +15,7 @@ from lucidvec.mapping.labels import Labels, ids_in
 from lucidvec.mapping.pairing import GOOD_PARTNER, Pairing
 from lucidvec.mapping.ranking import Ranking, rank
 from lucidvec.mapping.retriever import SHORTLIST
-from lucidvec.mapping.wording import MODIFIERS, names_nothing, reword, without_modifiers
+from lucidvec.mapping.wording import MODIFIERS, names_nothing, only_describes, reword, without_modifiers
 from lucidvec.terminology.ontology import Term
 
 LABELS_PER_LISTED_TERM = 16  # lengthens the shortlist when many terms are asked for
@@ -27,6 +27,7 @@ REWORDED_CONFIDENCE = (
     0.9  # for a label that is equal but for shorthand, slips, modifiers or words that go without saying
 )
 LIST_CONFIDENCE = 0.2  # shared by the findings of a list, and below the default threshold
+MODIFIER_CONFIDENCE = 0.2  # for a term such as Mild, which is no finding, unless a branch is asked for
 
 
 class Match(NamedTuple):
@@ -138,7 +139,7 @@ class Search:
             unlikely = [self._match(query, choice) for choice in self._choose([], ranking, 0, top)]
             return Found([match._replace(explanation=NO_FINDING) for match in unlikely], note=NO_FINDING)
 
-        first = pair(ranking.labels[0])
+        first = pair(ranking.labels.item(0))
         is_attribute = not is_label and self.labels.is_attribute(reworded)
         features = evidence(ranking, float(ranking.evidence @ self.index.calibration), first, is_attribute, known)
         kinds = self._kinds_of_equal(query, first, excluded)
@@ -146,6 +147,8 @@ class Search:
         matches = [self._match(query, choice) for choice in choices]
         retriever = self.index.retriever
         is_aside = retriever.is_aside.item(retriever.label_terms.item(choices[0].label))
+        if is_aside and excluded is None and only_describes(text):
+            matches = list(map(_as_modifier, matches))
         if choices[0].basis == "RANKED":
             return Found(matches, first, is_aside, is_attribute, features)
         return Found(matches, is_aside=is_aside)
@@ -234,3 +237,9 @@ class Search:
         if term.scope(label) != "EXACT":
             explanation += f" [{term.scope(label).lower()} synonym]"
         return Match(term.id, term.name, label, choice.confidence, explanation, query.text, choice.basis)
+
+
+def _as_modifier(match: Match) -> Match:
+    """A match of words that only describe a finding."""
+    explanation = f"{match.explanation} [a modifier, and no finding: `--branch` lists it in full]"
+    return match._replace(confidence=MODIFIER_CONFIDENCE * match.confidence, explanation=explanation)

@@ -23,6 +23,7 @@ _ITEM_NUMBER = re.compile(r"^\d+[.)] ")
 _FILE = yaml.load((files("lucidvec.mapping") / "wordings.yaml").read_text(encoding="utf-8"), yaml.BaseLoader)
 _NOTHING = STOP_WORDS | set(_FILE["nothing"].split())
 MODIFIERS = set(_FILE["modifiers"].split())
+_DESCRIPTIVE = MODIFIERS | set(_FILE["qualifiers"].split())
 _INCIDENTAL = re.compile(rf"\b(?:{'|'.join(_FILE['incidental'].splitlines())})\b", re.IGNORECASE)
 _PLAIN = {form.strip(): plain for plain, forms in _FILE["wordings"].items() for form in forms.split(",")}
 _ALONE: dict[str, str] = {form.strip(): name for name, forms in _FILE["alone"].items() for form in forms.split(",")}
@@ -37,6 +38,15 @@ def names_nothing(text: str) -> bool:
     (True, True, False)
     """
     return all(word in _NOTHING for word in _WORD.findall(text.lower()))
+
+
+def only_describes(text: str) -> bool:
+    """Whether a text says how a finding is, and not what.
+
+    >>> only_describes("Very mild"), only_describes("mild ataxia")
+    (True, False)
+    """
+    return _DESCRIPTIVE.issuperset(_WORD.findall(text.lower()))
 
 
 def without_incidentals(text: str) -> str:

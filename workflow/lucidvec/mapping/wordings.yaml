@@ -9,7 +9,7 @@ nothing: >
   test tests testing result results finding findings symptom symptoms sign signs diagnosis condition problem problems issue
   issues concern concerns complaint complaints history family patient patients case nothing something anything else etc
   x xx xxx todo error value text nos follow up followup review visit today declined refused present absent birth born undefined invalid void
-  abnormality abnormalities anomaly anomalies
+  abnormality abnormalities anomaly anomalies order orders ordered plan plans planned sample samples awaiting awaited
   hour hours day days week weeks month months year years ago age aged old date time next last one two
   odd rad gist add sad mad bad fed pet cat cap gap map lad mat pat pan tap tips
 
@@ -27,6 +27,12 @@ modifiers: >
   mild mildly slight slightly moderate moderately severe severely marked markedly very somewhat quite subtle significant
   minimal borderline some bilateral bilaterally unilateral left right sided both occasional frequent intermittent
   persistent ongoing longstanding worsening new recent further more current known definite confirmed
+
+# These also describe a finding, but are kept, since they may change its term.
+qualifiers: >
+  acute subacute chronic stable progressive nonprogressive transient episodic recurrent prolonged refractory profound
+  generalized generalised localized localised focal multifocal diffuse distal proximal central peripheral lateral axial
+  occasionally rare sharp dull tender variable
 
 # Words that name a finding only when they stand alone, each under that finding.
 alone:

@@ -70,12 +70,11 @@ class Annotator:
 
     def _named_wordings(self, text: str) -> Iterator[Found]:
         """The reviewed synonyms, and the words that deny a finding, such as "afebrile"."""
-        words = list(_WORD.finditer(text))
+        for span, finding in self._context.rules.denials_in(text):
+            yield from (Found(*span, term, RULE_SCORE, [span]) for term in self._terms_called(finding))
+        words = list(_WORD.finditer(text)) if self._review.accepted else []
         keys = [word[0].casefold() for word in words]
         for at, key in enumerate(keys):
-            if key in self._context.rules.denials:
-                for term in self._terms_called(self._context.rules.denials[key]):
-                    yield Found(*words[at].span(), term, RULE_SCORE, [words[at].span()])
             for wording, terms in self._accepted_by_first_word.get(key, ()):
                 run = words[at : at + len(wording)]
                 if keys[at : at + len(wording)] == wording and _is_one_phrase(text, run):

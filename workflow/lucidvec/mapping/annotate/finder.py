@@ -90,7 +90,8 @@ class Finder:
         chosen: list[_Scored] = []
         for one in scored:
             is_hidden = any(self._hides(other, one, nested) for other in chosen)
-            if not (is_hidden or self._gives_way(one, scored) or self._says_too_much(one, scored)):
+            is_misread = self._says_too_much(one, scored) or _takes_a_cue(one, scored)
+            if not (is_hidden or is_misread or self._gives_way(one, scored)):
                 chosen.append(one)
         found = [_found(one.candidate, one.score * self._share(one, scored)) for one in chosen]
         return [one for one in found if one.score >= threshold]
@@ -155,6 +156,14 @@ class Finder:
         meanings = {one.candidate.term: one.score for one in reversed(scored) if one.tokens == chosen.tokens}
         odds = {term: score / (1 - score) for term, score in meanings.items()}
         return odds[chosen.candidate.term] / sum(odds.values()) / (2 if len(label) <= SHORT_ACRONYM else 1)
+
+
+def _takes_a_cue(one: _Scored, scored: list[_Scored]) -> bool:
+    """Whether a candidate's first word denies a finding that goes on after it: "absent hair" in "absent hair loss"."""
+    first, last = min(one.tokens), max(one.tokens)
+    if one.candidate.sentence.tokens[first].written.lower() not in ("absent", "absence", "lack", "no"):
+        return False
+    return any(first < min(other.tokens) and {last, last + 1} <= other.tokens for other in scored)
 
 
 def _is_list_of(longer: _Scored, items: list[_Scored]) -> bool:

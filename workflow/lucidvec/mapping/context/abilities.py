@@ -11,10 +11,12 @@ _LACKS = (
     r"|(?:does|did|do|has|have|had|is|was|ca|could|wo)n['’]?t"
 )
 _LINKS = (
-    r"a|an|any|of|to|yet|have|has|had|show|able|been|achieved?|developed|develop|acquired?"
+    r"a|an|any|of|to|yet|longer|have|has|had|show|able|been|achieved?|developed|develop|acquired?"
     r"|learn(?:ed|t)?|started|elicit|reach(?:ed)?|attain(?:ed)?"
 )
-_IS_LACKING = r"\s+(?:(?:is|was|are|were)\s+)?(?:absent|lacking|(?:not|never)\s+(?:yet\s+)?(?:achieved|acquired))"
+_IS_LACKING = (
+    r"\s+(?:(?:is|was|are|were)\s+)?(?:absent|lacking|(?:not|never)\s+(?:yet\s+)?(?:achieved|acquired|palpable))"
+)
 _NOT_PASSED = re.compile(r"\b(\w+) (?:was |has )?(?:not|never) (?:yet |been )?passed\b", re.IGNORECASE)
 # What may follow an ability. Anything else makes it part of a longer name: "no speech delay".
 _ENDS = (

@@ -1,20 +1,22 @@
 """The status and the subject of each mention in a text."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lucidvec.mapping.context.abilities import Abilities
-from lucidvec.mapping.context.rules import fold, load_rules
+from lucidvec.mapping.context.rules import load_rules
 from lucidvec.mapping.context.sections import section_roles
 from lucidvec.mapping.context.status import VERDICTS, verdict_of
 from lucidvec.mapping.context.subject import Subject as Subject
-from lucidvec.mapping.context.subject import subject_of
+from lucidvec.mapping.context.subject import heads_a_list, subject_of
 from lucidvec.mapping.context.units import Findings, Span, Unit, sentence_spans, split_units
 
 Status = Literal["present", "absent", "uncertain"]
 WINDOW = 60  # units on each side of a mention, so that a text with no full stops takes no longer than another
+MAX_CLAUSES = 12  # of a list whose items end in semicolons
 
 
 class Assertion(NamedTuple):
@@ -46,30 +48,50 @@ class Context:
         sentences = list(sentence_spans(text))
         sentence_starts = [start for start, _ in sentences]
         headings = list(section_roles(text, sentences, findings, self.rules))
-        units: dict[int, list[Unit]] = {}
+
+        @cache
+        def units(sentence: int) -> list[Unit]:
+            return split_units(text, sentences[sentence], findings, self.rules)
+
         assertions = []
         for spans in mentions:
             start = min(spans)[0]
             end = max(end for _, end in spans)
             sentence = bisect_right(sentence_starts, max(spans)[0]) - 1  # a first span may be a heading
-            if sentence not in units:
-                units[sentence] = split_units(text, sentences[sentence], findings, self.rules)
-            assertion = _judge_one(units[sentence], start, end, headings[sentence])
-            if fold(text[start:end]) in self.rules.denials:
+            heading = headings[sentence]
+            if _continues_family_list(text, sentences, sentence, units):
+                heading |= {"other.heading"}
+            has_pronoun = any("patient.pronoun" in unit.roles for unit in units(sentence)[:WINDOW])
+            earlier = units(sentence - 1)[-WINDOW:] if sentence and has_pronoun else []
+            assertion = _judge_one(units(sentence), start, end, heading, earlier)
+            if any(span == (0, end - start) for span, _ in self.rules.denials_in(text[start:end])):
                 assertion = assertion._replace(status="absent")
             assertions.append(assertion)
         return assertions
 
 
-def _judge_one(units: list[Unit], start: int, end: int, heading: frozenset[str]) -> Assertion:
-    """Judge the mention between two offsets among its sentence's units, under a heading with some roles."""
+def _continues_family_list(text: str, sentences: list[Span], sentence: int, units: Callable[[int], list[Unit]]) -> bool:
+    """Whether a sentence is a later item of such a list as "Brother: epilepsy; autism; gout"."""
+    for at in range(sentence, max(0, sentence - MAX_CLAUSES), -1):
+        if text[sentences[at][0] - 1] != ";" or any("terminators" in unit.roles for unit in units(at)[:WINDOW]):
+            return False
+        if heads_a_list(units(at - 1)[:WINDOW]):
+            return True
+    return False
+
+
+def _judge_one(units: list[Unit], start: int, end: int, heading: frozenset[str], earlier: list[Unit]) -> Assertion:
+    """Judge the mention between two offsets among its sentence's units.
+
+    `heading` holds the roles of its section's heading, and `earlier` the units of the sentence before.
+    """
     first = bisect_right(units, start, key=lambda unit: unit.end)
     last = bisect_left(units, end, key=lambda unit: unit.start)
     before = units[max(0, first - WINDOW) : first]
     after = units[last : last + WINDOW]
     by_heading = next((verdict for verdict in VERDICTS if f"{verdict}.heading" in heading), None)
     verdict = verdict_of(before, units[first:last], after) or by_heading
-    subject = subject_of(before, after, default="other" if "other.heading" in heading else "patient")
+    subject = subject_of(earlier, before, after, default="other" if "other.heading" in heading else "patient")
     if verdict == "normal":
         return Assertion("absent", subject, is_normal=True)
     return Assertion(verdict or "present", subject)

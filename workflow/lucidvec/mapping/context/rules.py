@@ -18,6 +18,9 @@ BUILT_IN = Path(__file__).with_name("rules.yaml")
 MAX_WORDINGS = 1000  # of one phrase with alternatives
 TOKEN = re.compile(r"[^\W_]+(?:['’.](?<=\d\.)\d+|['’][^\W\d_]+)*|\S")
 _ALTERNATIVES = re.compile(r"\(([^()]*\|[^()]*)\)")
+_WORD = re.compile(r"[^\W_]+")
+_WITHIN_A_DENIAL = re.compile(r"[\w \t:,-]+")
+_ENDS_A_DENIAL = re.compile(r"(?i)[ \t]*(?:$|[^\w \t-]|(?:and|but|with|without|to|on|bilaterally|throughout)\b)")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # these keep "no" a word
 Words = tuple[str, ...]
 
@@ -27,13 +30,34 @@ class Rules:
     """Each cue's roles, named as in the file (`absent.before`, `pseudo`), and the findings that some words name."""
 
     roles: dict[Words, frozenset[str]]
-    denials: dict[str, str]  # from a word such as "afebrile" to the finding that it denies
+    denials: dict[Words, str]  # from such words as "afebrile" and "spine straight" to the finding that it denies
     abilities: dict[Words, str]  # from an ability to the finding that its lack is
 
     @cached_property
     def longest(self) -> dict[str, int]:
         """For each word that starts a cue, the number of words in the longest."""
         return {cue[0]: len(cue) for cue in sorted(self.roles, key=len)}
+
+    @cached_property
+    def _longest_denial(self) -> dict[str, int]:
+        return {words[0]: len(words) for words in sorted(self.denials, key=len)}
+
+    def denials_in(self, text: str) -> Iterator[tuple[tuple[int, int], str]]:
+        """The span of each of a text's `denials`, and its finding. One of several words must end its statement.
+
+        >>> list(load_rules().denials_in("Spine: straight. Abdomen soft tissue mass."))
+        [((0, 15), 'scoliosis')]
+        """
+        tokens = list(_WORD.finditer(text))
+        words = [token[0].lower() for token in tokens]
+        for at, word in enumerate(words):
+            for length in range(min(self._longest_denial.get(word, 0), len(words) - at), 0, -1):
+                finding = self.denials.get(tuple(words[at : at + length]))
+                start, end = tokens[at].start(), tokens[at + length - 1].end()
+                is_statement = _WITHIN_A_DENIAL.fullmatch(text, start, end) and _ENDS_A_DENIAL.match(text, end)
+                if finding and (length == 1 or is_statement):
+                    yield (start, end), finding
+                    break
 
 
 def fold(token: str) -> str:
@@ -79,7 +103,8 @@ def _read(path: Path, known_roles: list[str] | None) -> Rules:
         for cue in _cues(phrases, f"{path}, {role}"):
             roles[cue].add(role)
     frozen = {cue: frozenset(names) for cue, names in roles.items()}
-    return Rules(frozen, {fold(word): finding for word, finding in denials.items()}, abilities)
+    denied = {words: name for phrase, name in denials.items() for words in _cues([phrase], f"{path}, denials")}
+    return Rules(frozen, denied, abilities)
 
 
 def _by_role(sections: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -6,7 +6,8 @@ absent:
   # Reaches a few words forward, and over commas where they make a list: "no webbing, cysts or pits".
   before: >
     no, without, w/o, neither, nor, never, nil, zero, no longer, (absence|lack) of, lacks, lacked, lacking,
-    (free|clear|devoid) of, free from, rather than, instead of
+    (free|clear|devoid) of, free from, rather than, instead of,
+    (not|hasn't|haven't|doesn't|didn't|don't) (have|had|experienced|experience|noticed|show|shown|reveal|report|developed) any
   # The same, but always reaches over commas: "denies fever, chills".
   list: >
     (deny|denies|denied|denying), (negative|neg|-ve|unremarkable) for, (ruled|rules) out, (excluded|excludes),
@@ -14,7 +15,7 @@ absent:
     (no|without) (clinical|radiological|radiographic|personal|past|prior|previous|known) (evidence|history|signs) (of|for),
     no (concern|concerns) (for|about|of|regarding), (fails|failed) to (show|reveal|demonstrate|detect|find|identify),
     no (problem|problems|issue|issues|trouble) with, no findings (of|to suggest), nothing to suggest, asymptomatic for,
-    none of (the patients|the children|them) (had|has|have|showed)
+    none of (the patients|the children|them) (had|has|have|showed), (no one|no-one|nobody) (else|) in (the|his|her|their|my) family
   # Only `fillers` may stand between it and the finding: "does not have any seizures".
   next: >
     not, non, (doesn't|didn't|don't|hasn't|haven't|hadn't|isn't|wasn't|aren't|weren't), (doesnt|didnt|hasnt|isnt),
@@ -22,15 +23,18 @@ absent:
     (not|never|doesn't|didn't) (suffer|suffers|suffered|suffering) from, (not|never|doesn't|didn't) (complain|complained) of,
     (not|never) (been|) diagnosed with, not known to have, (not|doesn't|didn't) (appear|seem) to (have|be), none (had|has|have),
     (cannot|can't|can not|could not|couldn't|unable to|not able to) (find|detect|appreciate|elicit|palpate|identify|demonstrate),
-    (cannot|can't|can not|could not|couldn't|unable to|not able to) (see|hear|feel) (a|an|any), resolved, resolution of
+    (cannot|can't|can not|could not|couldn't|unable to|not able to) (see|hear|feel) (a|an|any), resolved, resolution of,
+    (outgrew|outgrown), (grew|grown) out of
   # Follows the finding, with only `fillers` between.
   after: >
     absent, negative, neg, -ve, free, denied, excluded, ruled out, lacking, ( - ), ✗, ✘,
     (not|never|no longer|wasn't|weren't|isn't|aren't) (been|) (present|seen|observed|noted|found|reported|detected),
     (not|never|wasn't|weren't|isn't|aren't) (been|) (appreciated|identified|evident|apparent|elicited|demonstrated|heard),
-    not (visualized|visualised|visible|a feature|a problem|a concern|an issue), (not|never) (occur|occurred|develop|developed),
+    not (visualized|visualised|visible|audible|palpable|a feature|a problem|a concern|an issue), (not|never) (occur|occurred|develop|developed),
     (could not|couldn't|cannot) be (detected|found|demonstrated|elicited|seen|heard|felt), (now|) (resolved|subsided|gone),
     (has|have|had) (stopped|ceased|disappeared|cleared|settled), not (recur|recurred|returned|shown)
+  # A form's box, before or after its finding.
+  box: "[ ], ☐"
   # A form's answer: "Tremor: no".
   answer: no, none, nil, n, never, false, denies, -, −, none known
   heading: (pertinent|relevant|) negatives, negative findings, absent, absent (findings|features), excluded, denies, not present
@@ -57,19 +61,23 @@ uncertain:
     (difficult|hard|impossible|not possible|not able) to (exclude|rule out), query of, potential,
     (cannot|can't|can not) be (sure|certain) (about|of|if|whether), (raise|raises|raised|raising) (the|a) (possibility|question|suspicion) of,
     if, in case of, (risk|risks) (of|for), (screen|screened|screening|monitor|monitored|monitoring|watch|return|surveillance) for,
-    (may|might|could|can|will) (develop|cause|lead to), to prevent, (prevention of|prophylaxis for)
+    (may|might|could|can|will) (develop|cause|lead to), to (prevent|avoid), (prevention of|prophylaxis for),
+    (worked|work) up for, (counselled|counseled|counselling|counseling|warned|educated) (about|on|regarding|of)
+  list: (discussed|explained|possible|potential|common) (the|) (side effects|side-effects|risks|complications) (of|include|including)
   next: "?, ? ?"
   after: >
     (cannot|can't|can not|could not|couldn't) be (entirely|completely|fully|definitely|definitively|) (excluded|ruled out|confirmed|assessed),
     (not|wasn't|isn't|hasn't) (yet|) (been|) (entirely|completely|fully|) (excluded|ruled out|confirmed|assessed|evaluated|tested|examined),
     (to|should|must) be (excluded|ruled out|confirmed|considered), (suspected|possible|probable|likely|unlikely|questionable|doubtful),
     (uncertain|unclear|equivocal|unconfirmed|queried|considered), a possibility, (may|might|could) be present, ?, ? ?, ( ? ),
-    (vs|versus), under investigation, (awaiting|needs) confirmation
+    (vs|versus), under investigation, (awaiting|needs) confirmation, to be determined,
+    (-|) like (episode|episodes|event|events|activity|spell|spells)
   answer: unknown, unsure, not sure, not known, maybe, possibly, probably, n/a, pending
   heading: differential, differential (diagnosis|diagnoses), ddx, rule out, r/o, return precautions
 
 present:
   answer: yes, y, present, positive, pos, true, +
+  box: "[x], [✓], [✔], ☒, ☑"
   # After a comma or "and" these start a new statement: "no scoliosis, mild kyphosis".
   qualifier: >
     mild, mildly, slight, slightly, moderate, severe, marked, markedly, very, somewhat, some, few, several, multiple, subtle,
@@ -81,10 +89,14 @@ other:
     (a|one|another|any|close|affected|first-degree|second-degree|maternal|paternal) relative,
     (parents|brothers|sisters|siblings|sibs|aunts|uncles|cousins|nieces|nephews|sons|daughters|relatives),
     (grandmother|grandfather|grandparent|grandparents|grandma|grandpa|grandson|granddaughter|mgm|mgf|pgm|pgf),
-    (wife|husband|spouse|partner|friend|roommate|co-twin), family (member|members), (his|her|their|my|identical) twin,
+    (wife|husband|spouse|partner|friend|roommate|co-twin), family (member|members), (his|her|their|my|identical|) twin,
+    (his|her|patient's) (two|three|four|) children, (previous|deceased) (child|baby|pregnancy|fetus), sibship,
     (step|half)(mother|father|brother|sister), (mommy|mummy|daddy|granny|nan|nana|grandad|granddad|auntie|grandchild)
   kin: maternal, paternal, older, younger, elder, twin, half, affected, two, three, several, first
-  before: (family|familial|maternal|paternal|parental|fam) (history|hx|h/o), fh, fhx, fmh
+  before: >
+    (family|familial|maternal|paternal|parental|fam) (history|hx|h/o), fh, fhx, fmh, f/h, family is positive for,
+    (no one|no-one|nobody) (else|) in (the|his|her|their|my) family
+  next: maternal, paternal
   after: (runs|run|running|) in (the|his|her|their|my) family, on (the|his|her) (mother's|father's|maternal|paternal) side
   heading: (family|fam) (history|hx|medical history), fh, fhx, fmh, family, pedigree
   # A relative before one of these only tells of the patient: "mother reports seizures".
@@ -100,6 +112,11 @@ patient:
   name: patient, pt, proband, index case, propositus, child, baby, infant, boy, girl, personal history, on (exam|examination)
   # These end a relative's scope within a sentence, but not a section on the family.
   pronoun: he, she, i, himself, herself, presented, presents, referred, admitted
+
+# "He" or "she" may be a relative of that sex who was just named.
+sex:
+  female: she, her, mother, mom, mum, mommy, mummy, sister, aunt, niece, daughter, grandmother, grandma, mgm, pgm, wife
+  male: he, his, father, dad, daddy, brother, uncle, nephew, son, grandfather, grandpa, mgf, pgf, husband
 
 # These end the scope of a status.
 terminators: >
@@ -117,10 +134,14 @@ pseudo: >
   not (yet|fully|completely|) (improved|improving|worse|controlled|resolved|subsided|gone),
   (partly|partially|nearly|almost|never) resolved, not without,
   no one, not limited to, (no|without) (medication|medications|surgery|therapy|operation) for,
-  as well, (hasn't|haven't) (yet|) (resolved|gone), not otherwise specified
+  as well, (hasn't|haven't) (yet|) (resolved|gone), not otherwise specified, (not|never) (yet|) (been|) free (of|from),
+  (not|hasn't|haven't|doesn't|didn't|don't) (have|had|noticed|show|shown) any (increase|change|improvement|worsening|relief|effect)
 
 # So are these, and they are part of a finding.
-inert: gram (negative|-ve), gram-negative, (low|high|near)-normal, (below|above|than|outside) (the|) normal (range|limits|)
+inert: >
+  gram (negative|-ve), gram-negative, (low|high|near)-normal, (below|above|than|outside) (the|) normal (range|limits|),
+  twin (pregnancy|gestation|birth|delivery|boy|girl|a|b|1|2|i|ii), twin (-|) (to|) (-|) twin, (is|was|born|as) a twin,
+  (first|second) twin, (testis|testes|testicle|testicles) (is|are|) not palpable
 
 # These say that the patient lacks an ability, and deny nothing: "not able to climb stairs".
 inability: cannot, can't, can not, cant, could not, couldn't, (unable|not able|not yet able|never able|no longer able|never been able) to
@@ -136,7 +157,7 @@ fillers: >
   exhibit, display, develop, experience, experienced, report, endorse,
   appreciate, see, find, observe, notice, detect, identify, suggest, known, born, noted, found, seen, reported, observed, present,
   grossly, entirely, completely, otherwise, essentially, clinically, currently, definitely, clearly, strongly, subsequently,
-  obvious, obviously, overt, apparent, appreciable, visible, significant, evidence of, history of, h/o, hx of, (sign|signs) of, ever, bilaterally, throughout, today
+  clear-cut, convincing, obvious, obviously, overt, apparent, appreciable, visible, significant, evidence of, history of, h/o, hx of, (sign|signs) of, ever, bilaterally, throughout, today
 
 # Words that deny a finding by themselves, each with the finding.
 denials:
@@ -164,6 +185,22 @@ denials:
   nontender: tenderness
   nondistended: abdominal distention
   painless: pain
+  # These words are normal only of these parts: skin that is soft, or a weakness that is symmetric, is a finding.
+  (spine|back) (is|was|appears|) straight: scoliosis
+  (lungs|chest) (is|are|was|were|) clear: abnormal breath sound
+  (cornea|corneas|corneae) (is|are|was|were|) clear: corneal opacity
+  (fundus|fundi) (is|are|was|were|) clear: abnormal fundus morphology
+  (abdomen|belly) (is|was|) soft: abdominal rigidity
+  neck (is|was|) supple: stiff neck
+  (pupils|pupils are|pupils were) (equal|equal and reactive|equal round and reactive): anisocoria
+  (reflexes|dtrs) (are|were|) (symmetric|symmetrical|equal): abnormal reflex
+  (face|facies|smile) (is|was|) (symmetric|symmetrical): facial asymmetry
+  (testes|testicles|testis) (is|are|were|) (both|) (descended|down): cryptorchidism
+  (rhythm|pulse|heart rate|heart sounds) (is|are|was|were|) regular: arrhythmia
+  gait (is|was|) steady: unsteady gait
+  steady gait: unsteady gait
+  tone (is|was|) appropriate: abnormal muscle tone
+  (hip|hips) (is|are|were|) stable: hip dislocation
 
 # To lack one of these is a finding, and no denial: "no head control". Each finding is followed by its ability's wordings.
 abilities:
@@ -208,6 +245,8 @@ abilities:
   constipation: bowel (movement|movements), (open|opening|opened) (his|her|their|) bowels
   absent achilles reflex: (ankle|achilles) (jerk|jerks|reflex|reflexes)
   absent patellar reflexes: (knee|patellar) (jerk|jerks|reflex|reflexes)
+  absent pulse: (femoral|pedal|radial|peripheral|) (pulse|pulses)
+  impaired toileting ability: (toilet|potty) (trained|training)
   feeding difficulties: feed, feeding
   areflexia: (deep tendon|tendon|) reflexes, dtrs
   dysphagia: swallow

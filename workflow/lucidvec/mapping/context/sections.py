@@ -16,7 +16,7 @@ def section_roles(text: str, sentences: Sequence[Span], findings: Findings, rule
     """For each sentence, the roles of the heading that it stands under.
 
     A section ends at the next heading or blank line. If its text starts on the heading's own line, it also ends with
-    that line, unless a list follows.
+    that line, unless a list follows. A section on the family goes on while its lines are about relatives.
     """
     roles = NO_ROLES
     is_inline = False
@@ -28,10 +28,9 @@ def section_roles(text: str, sentences: Sequence[Span], findings: Findings, rule
             continue
         if roles and not is_empty:
             starts_line = text[start - 1] == "\n"
-            leaves_line = (
-                is_inline and starts_line and not _BULLET.match(text, start) and not _names_relative(text, start, rules)
-            )
-            if leaves_line or _BLANK_LINE.search(text, previous_end, start):
+            leaves_line = is_inline and starts_line and not _BULLET.match(text, start)
+            is_ended = leaves_line or _BLANK_LINE.search(text, previous_end, start)
+            if is_ended and not ("other.heading" in roles and _is_about_relative(text, start, rules)):
                 roles = NO_ROLES
         is_empty = False
         label = _LABEL.match(text, start, end)
@@ -47,6 +46,14 @@ def section_roles(text: str, sentences: Sequence[Span], findings: Findings, rule
                 is_empty = not is_inline
         previous_end = end
         yield roles
+
+
+def _is_about_relative(text: str, start: int, rules: Rules) -> bool:
+    """Whether the line at an offset opens with a relative who is no informant, as "Mother reports" is."""
+    words = TOKEN.findall(text[start : start + 40])[:5]
+    is_informant = any("other.informant" in rules.roles.get((fold(word),), ()) for word in words)
+    is_label = ":" in words
+    return _names_relative(text, start, rules) and (is_label or not is_informant)
 
 
 def _names_relative(text: str, start: int, rules: Rules) -> bool:

@@ -20,7 +20,8 @@ _PREPOSITIONS = {"on", "at", "in", "by", "since", "for", "of", "to", "as", "per"
 
 def verdict_of(before: Sequence[Unit], inside: Sequence[Unit], after: Sequence[Unit]) -> Verdict | None:
     """What the cues around a finding, and in the gaps between its words, say of it. None if they say nothing."""
-    return _from_inside(inside) or _from_after(before, after) or _from_before(before, [*inside, *after])
+    stated = _from_box(before, after) or _from_inside(inside) or _from_after(before, after)
+    return stated or _from_before(before, [*inside, *after])
 
 
 def _verdict(unit: Unit, *kinds: str) -> Verdict | None:
@@ -30,6 +31,12 @@ def _verdict(unit: Unit, *kinds: str) -> Verdict | None:
             if any(f"{verdict}.{kind}" in unit.roles for kind in kinds):
                 return verdict
     return None
+
+
+def _from_box(before: Sequence[Unit], after: Sequence[Unit]) -> Verdict | None:
+    """A form's box. Boxes follow their findings in a line that ends with one, and otherwise precede them."""
+    beside = after[:1] if after and _verdict(after[-1], "box") else before[-1:]
+    return _verdict(beside[0], "box") if beside else None
 
 
 def _from_inside(inside: Sequence[Unit]) -> Verdict | None:
@@ -137,6 +144,8 @@ def _from_after(before: Sequence[Unit], after: Sequence[Unit]) -> Verdict | None
                 return _from_after(before, [Unit(":", unit.start, unit.end, frozenset()), *after[1:]]) or verdict
             if is_answer and between[0].text == ",":
                 return verdict if at + 1 == len(after) and verdict != "normal" else None  # "Tremor, absent"
+            if unit.text == "free" and _ends_in_not(before):
+                return "present"  # "not yet seizure free"
             is_reached = is_answer or _reaches_back(before, between)
             return verdict if is_reached and not _is_denied(between, verdict) else None
         if "pseudo" in unit.roles or (unit.text == "?" and at):
@@ -179,6 +188,12 @@ def _reaches_back(before: Sequence[Unit], between: Sequence[Unit]) -> bool:
 def _is_denied(between: Sequence[Unit], verdict: Verdict) -> bool:
     """Whether "not" turns a cue round, as in "hearing is not normal"."""
     return verdict != "uncertain" and any(_verdict(unit, "next") == "absent" for unit in between)
+
+
+def _ends_in_not(units: Sequence[Unit]) -> bool:
+    """Whether the last of some units, but for fillers, is a denial."""
+    telling = [unit for unit in units if not _is_filler(unit) and unit.text != "yet"]
+    return bool(telling) and _verdict(telling[-1], "before", "next") == "absent"
 
 
 def _is_filler(unit: Unit) -> bool:
