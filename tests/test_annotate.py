@@ -214,3 +214,13 @@ def test_scoring_updates_ids_keeps_to_the_branch_and_counts_normal_findings_apar
     assert values == {"precision": 50, "recall": 100, "f1": 67, "normal_as_present": 50}
     with pytest.raises(UserError, match="neither GSC"):
         read_gold(file("other.tsv", "a\tb\n1\t2\n"))
+
+
+def test_a_cue_is_not_joined_to_the_start_of_the_finding_that_it_denies(tmp_path):
+    terms = {"HP:0002298": "Absent hair", "HP:0001596": "Hair loss"}
+    stanzas = [f"\n[Term]\nid: {term}\nname: {name}\nis_a: HP:0000118\n" for term, name in terms.items()]
+    (tmp_path / "hp.obo").write_text(OBO + "".join(stanzas))
+    annotator = Annotator(Finder(build_index(read_ontology(tmp_path / "hp.obo"), None)))
+    mentions = annotator.annotate("Absent hair loss. Absent hair. Back: straight.")
+    expected = [("Hair loss", "absent"), ("Absent hair", "present"), ("Scoliosis", "absent")]
+    assert [(mention.name, mention.status) for mention in mentions] == expected

@@ -64,6 +64,26 @@ CASES = {
         "Father has {+^gout}. {+Ataxia}.", "{+Seizures} were noticed by his mother",
         "born to a mother with {+^diabetes}", "Parents deny {-fever}",
     ],
+    "relatives across sentences": [
+        "His sister has {+^asthma}. She has {+^myopia}.", "His mother had {+^gout}. He has {+ataxia}.",
+        "Her mother has {+^gout}. She has {+ataxia}.", "Her mother had {+^dementia}. She later had {+^chorea}.",
+        "Grandfather died young. He had {+^diabetes}.", "Mother is a nurse. She has {+seizures}.",
+        "Mum has {+^asthma}. She reports {+vomiting}.", "Her son has {+^epilepsy} and he also has {+^autism}",
+        "Brother (12): {+^epilepsy}; {+^autism}; and {+^gout}", "FH of {+^gout}; she has {+ataxia}",
+        "no family history of {-^gout}; {+ataxia}", "Family history\nFather: {+^gout}\n\nAunt (60): well. {+^Stroke}",
+        "Family history: {+^gout}\n\nMother reports {+seizures}",
+    ],
+    "other wordings for relatives": [
+        "twin has {+^autism}", "twin pregnancy with {+polyhydramnios}", "She is a twin with {+ataxia}",
+        "maternal {+^hypothyroidism} and {+polyhydramnios}", "Father is well apart from {+^migraine}",
+        "Nobody in the family has {-^deafness}", "The patient's two children have {+^nystagmus}",
+    ],
+    "denials that reach far, or are turned round": [
+        "has not had any falls, {-dysphagia} or {-diplopia}", "did not show any improvement of {+seizures}",
+        "not yet {+seizure} free", "never free of {+pain}", "{-murmur} not audible", "outgrew his {-asthma}",
+    ],
+    "boxes": ["{-Seizures} [ ] {+Ataxia} [x] {-Tremor} [ ]", "[ ] {-Seizures} [x] {+Ataxia} [ ] {-Tremor}"],
+    "warnings": ["We discussed the side effects of valproate, including {?tremor}", "calcium to avoid {?rickets}"],
     "sections": [
         "Family history: {+^cataracts}. {+^Gout}.\n{+Ataxia} was seen.", "FH: {+^gout}. Exam: {+ataxia}",
         "FAMILY HISTORY\n\n{+^Gout}\nMother: {+^myopia}\n{+^Asthma}\n\n{+Ataxia}",

@@ -1,5 +1,6 @@
 """What `map` makes of the ways in which clinicians write."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import findings
 from lucidvec.mapping.cache import _build
 from lucidvec.mapping.table import THRESHOLD
+from lucidvec.phenotypes.similarity.shortlist import EXCLUDED, best_of
 
 # For each kind: the status and subject, and each term's phrases.
 KINDS = {
@@ -15,6 +17,8 @@ KINDS = {
         "Abnormal renal physiology": ["normal renal function", "renal function within normal limits"],
         "Gait disturbance": ["gait unremarkable"],
         "Abnormality of the kidney": ["kidneys appear normal"],
+        "Scoliosis": ["spine straight", "Back: straight", "spine is straight"],
+        "Cryptorchidism": ["testes descended bilaterally"],
     }),
     "lacks": ("present", "patient", {
         "Poor head control": ["no head control", "can't hold his head up", "head control not achieved"],
@@ -75,7 +79,7 @@ KINDS = {
 }  # fmt: skip
 NO_MATCH = {
     "fillers": ["unknown", "null", "they were negative", "odd", "ALL", "N/A", "see notes", "?", "", "no abnormalities"],
-    "non-findings": ["potassium", "purpose", "follow up in 6 months", "HP:9999999"],
+    "non-findings": ["potassium", "purpose", "follow up in 6 months", "order", "HP:9999999"],
     "lists": [
         "seizures, hypotonia and microcephaly", "hypotonia/seizures", "seizures hypotonia microcephaly",
         "obesity and diabetes", "headache + vomiting", "no fever, cough or rash", "tremor vs ataxia",
@@ -110,6 +114,21 @@ def test_what_is_not_one_finding_has_no_match(mapper, kind):
     assert answers(mapper, NO_MATCH[kind]) == dict.fromkeys(NO_MATCH[kind])
 
 
+@pytest.mark.parametrize("phrase", ["no red reflex", "no Moro response", "no longer walks"])
+def test_an_expected_response_that_is_missing_is_not_a_denial(mapper, phrase):
+    assert mapper.map([phrase], top=1, branch=None, threads=1)[phrase].matches[0].status == "present"
+
+
+def test_a_bare_modifier_is_a_match_only_in_a_branch_that_is_asked_for(tmp_path):
+    modifiers = "\n[Term]\nid: HP:0012823\nname: Clinical modifier\nis_a: HP:0000001\n"
+    modifiers += "\n[Term]\nid: HP:0012825\nname: Mild\nis_a: HP:0012823\n"
+    (tmp_path / "hp.obo").write_text(findings.obo() + modifiers)
+    mapper = _build(tmp_path / "hp.obo", vectors=None, threads=1)
+    for branch, score in [(None, 0.2), ("HP:0012823", 1)]:
+        first = mapper.map(["mild"], top=1, branch=branch, threads=1)["mild"].matches[0]
+        assert (first.name, first.confidence) == ("Mild", score)
+
+
 def test_a_list_names_each_of_its_findings(mapper):
     (mapped,) = mapper.map(["seizures, hypotonia and microcephaly"], top=5, branch=None, threads=1).values()
     assert {match.name for match in mapped.matches} == {"Seizure", "Hypotonia", "Microcephaly"}
@@ -136,3 +155,11 @@ WORDS = ["no", "not", "cannot", "fever", "thumb", "normal", "absent", "mother", 
 def test_any_phrase_gets_falling_scores_that_sum_to_at_most_one(mapper, phrase):
     scores = [match.confidence for match in mapper.map([phrase], top=5, branch=None, threads=1)[phrase].matches]
     assert scores == sorted(scores, reverse=True) and sum(scores) <= 1 + 1e-6
+
+
+@pytest.mark.parametrize("size", [5, 79, 80, 1003])
+def test_a_shortlist_is_the_start_of_a_stable_sort(size):
+    scores = np.random.default_rng(size).integers(40, size=size).astype(np.float32)
+    scores[::3] = EXCLUDED
+    expected = [at for at in np.argsort(-scores, kind="stable")[:10] if scores[at] != EXCLUDED]
+    assert best_of(scores, 10).tolist() == expected

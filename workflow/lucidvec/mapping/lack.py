@@ -34,7 +34,7 @@ def holds_its_cue(readings: Readings, literal: Found, denied: Found) -> bool:
     missing = _glossed(readings.whole.text)
     if not readings.says_missing or missing & _ILL:
         return False
-    if missing & _EXPECTED and not denied.is_finding:
+    if missing & _EXPECTED and not (denied.is_finding and denied.is_accounted_for):
         return True  # "no red reflex"
     if readings.cues & LACKING and denied.spare_words & _LACK:
         return True  # "lack of facial fat"

@@ -70,10 +70,11 @@ class Pairing:
         """
         parts = []
         for word, row in zip(self.words, self.strengths, strict=True):
-            strength, partner = max(zip(row, self.label_words, strict=True), default=(0, ""))
             if word in self.label_words:
                 parts.append(word)
-            elif strength >= MIN_PARTNER:
+                continue
+            strength, partner = max(zip(row, self.label_words, strict=True), default=(0, ""))
+            if strength >= MIN_PARTNER:
                 parts.append(f"{word} ~ {partner} ({strength:.2f})")
             else:
                 parts.append(f"{word} (unmatched)")

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from itertools import accumulate, chain, islice, pairwise
 
 import numpy as np
 
-from lucidvec.compute.arrays import Array, Matrix
+from lucidvec.compute.arrays import Array, Matrix, blocks
 from lucidvec.mapping import direction
 from lucidvec.phenotypes.similarity.alignment import COVERAGE_SIGNALS, align_row
 from lucidvec.phenotypes.similarity.matcher import SIGNALS as MATCHER_SIGNALS
-from lucidvec.phenotypes.similarity.matcher import Equivalents, Matcher, Phrases
+from lucidvec.phenotypes.similarity.matcher import Comparison, Equivalents, Matcher, Phrases
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.terminology.ontology import Ontology, Term
 
 SHORTLIST = 160
+BLOCK_PHRASES = 64  # whose signals are computed together, since one shortlist is too short for numpy to be fast
 NEARLY_EQUAL_POWER = 4
 MAIN_BRANCH_SHARE = 0.9
 # Each signal with its prior weight. A term's description is all its labels and its definition's first sentence.
@@ -88,27 +88,45 @@ class Retriever:
         `similarity` [phrases' word, labels' word] is the matcher's `word_similarity`.
         """
         senses = direction.senses(phrases)
-        sense_bits = direction.as_bits(senses).tolist()
-        lengths = np.log1p(np.diff(phrases.glossed.indptr))
-        for row, comparison in enumerate(self.matcher.compare(phrases, similarity, shortlist, excluded)):
-            labels = comparison.targets
-            terms = self.label_terms[labels]
-            found = dict(zip(MATCHER_SIGNALS, comparison.signals, strict=True))
-            found |= self._term_signals(partial(_coverage, similarity, phrases, row), terms)
-            found |= self._direction_signals(senses[row], sense_bits[row], labels)
-            label_covered = found["target_gloss_covered_squared"]
-            found["nearly_equal"] = (found["query_gloss_covered_squared"] * label_covered) ** NEARLY_EQUAL_POWER
-            found["described_and_covered"] = found["query_described_squared"] * label_covered
-            found["length_gap"] = np.abs(found["target_length"] - lengths[row])
-            found["is_name"] = self._is_name[labels]
-            yield Candidates(labels, terms, np.array([found[name] for name in SIGNALS], np.float32))
+        comparisons = self.matcher.compare(phrases, similarity, shortlist, excluded)
+        for block in blocks(len(senses), BLOCK_PHRASES):
+            rows = np.arange(len(senses))[block]
+            yield from self._candidates(phrases, similarity, senses, rows, list(islice(comparisons, len(rows))))
+
+    def _candidates(
+        self, phrases: Phrases, similarity: Array, senses: Array, rows: Array, comparisons: list[Comparison]
+    ) -> Iterator[Candidates]:
+        """The candidates of the phrases in some rows. Their signals are computed with all shortlists end to end."""
+        counts = [len(comparison.targets) for comparison in comparisons]
+        shortlists = [slice(start, stop) for start, stop in pairwise([0, *accumulate(counts)])]
+        asked = np.repeat(rows, counts)  # [candidate]: the row of its phrase
+        labels = np.concatenate([comparison.targets for comparison in comparisons])
+        terms = self.label_terms[labels]
+
+        def coverage(texts: Matrix, text_rows: Array) -> Array:
+            """The signals [signal, candidate] of `align_row` for each phrase's gloss and a row [candidate] of texts."""
+            parts = [np.empty((COVERAGE_SIGNALS, count), np.float32) for count in counts]
+            for row, shortlist, part in zip(rows.tolist(), shortlists, parts, strict=True):
+                align_row(similarity, phrases.glossed, row, texts, text_rows[shortlist], part)
+            return np.hstack(parts)
+
+        found = dict(zip(MATCHER_SIGNALS, np.hstack([comparison.signals for comparison in comparisons]), strict=True))
+        found |= self._term_signals(coverage, terms)
+        found |= self._direction_signals(senses[asked], labels)
+        label_covered = found["target_gloss_covered_squared"]
+        found["nearly_equal"] = (found["query_gloss_covered_squared"] * label_covered) ** NEARLY_EQUAL_POWER
+        found["described_and_covered"] = found["query_described_squared"] * label_covered
+        found["length_gap"] = np.abs(found["target_length"] - np.log1p(np.diff(phrases.glossed.indptr))[asked])
+        found["is_name"] = self._is_name[labels]
+        signals = np.array([found[name] for name in SIGNALS], np.float32)
+        for shortlist in shortlists:
+            yield Candidates(labels[shortlist], terms[shortlist], signals[:, shortlist].copy())
 
     def _term_signals(self, coverage: Callable[[Matrix, Array], Array], terms: Array) -> dict[str, Array]:
-        """The signals [candidate] that a term's labels share. `coverage` aligns the phrase with some rows of texts."""
-        with_parents = coverage(self.matcher.descriptions, np.concatenate([terms, self._parents[terms]]))
-        described, described_squared, description_covered, _ = with_parents[:, : len(terms)]
-        described_by_parent = with_parents[1, len(terms) :]
+        """The signals [candidate] that a term's labels share. `coverage` aligns the phrases with some rows of texts."""
+        described, described_squared, description_covered, _ = coverage(self.matcher.descriptions, terms)
         _, named, _, name_covered = coverage(self.matcher.targets.glossed, self._names[terms])
+        _, described_by_parent, _, _ = coverage(self.matcher.descriptions, self._parents[terms])
         return {
             "query_described": described,
             "query_described_squared": described_squared,
@@ -120,23 +138,18 @@ class Retriever:
             "is_aside": self.is_aside[terms],
         }
 
-    def _direction_signals(self, senses: Array, bits: int, labels: Array) -> dict[str, Array]:
-        """The signals [candidate] that compare a phrase's `senses` [sense], also given as `bits`, with some labels'."""
-        theirs = self._sense_bits[labels]
-        never = np.zeros(len(labels), bool)
-        has_direction = bits & direction.DIRECTION_BITS
+    def _direction_signals(self, senses: Array, labels: Array) -> dict[str, Array]:
+        """The signals [candidate] that compare the phrases' `senses` [candidate, sense] with their labels'."""
+        ours = direction.as_bits(senses)
+        unasked = self._sense_bits[labels] & ~ours
+        has_direction = ours & direction.DIRECTION_BITS > 0
+        flips = np.zeros(len(labels), bool)
+        flips[has_direction] = direction.flips(senses[has_direction], self._meant[labels[has_direction]])
         return {
-            "flips": direction.flips(senses, self._meant[labels]) if has_direction else never,
-            "unasked_direction": never if has_direction else theirs & direction.DIRECTION_BITS > 0,
-            "unasked_specimen": theirs & (direction.SPECIMEN_BITS & ~bits) > 0,
+            "flips": flips,
+            "unasked_direction": ~has_direction & (unasked & direction.DIRECTION_BITS > 0),
+            "unasked_specimen": unasked & direction.SPECIMEN_BITS > 0,
         }
-
-
-def _coverage(similarity: Array, phrases: Phrases, row: int, texts: Matrix, rows: Array) -> Array:
-    """The signals [signal, row] of `align_row` for one phrase's gloss and some rows of texts."""
-    coverage = np.empty((COVERAGE_SIGNALS, len(rows)), np.float32)
-    align_row(similarity, phrases.glossed, row, texts, rows, coverage)
-    return coverage
 
 
 def _outside_main_branch(terms: list[Term]) -> Array:

@@ -1,4 +1,5 @@
 # What `map` knows of how people write findings. Model-written.
+# `wordings` replace words within a phrase, whereas annotate/paraphrases.yaml gives a term whole synonyms.
 
 # A phrase made only of these, stop words and numbers names no finding.
 nothing: >

@@ -7,6 +7,7 @@ from lucidvec.mapping.context.rules import TOKEN, Rules, fold
 from lucidvec.mapping.context.units import NO_ROLES, Findings, Span
 
 _LABEL = re.compile(r"[\s#*\d.)]*([^\W\d_][\w/&' ]{0,40}?)[\s*]*(:|$| - )")
+_ENTRY = re.compile(r"[-*• ]*(?:\w+ )?\w+(?: \([^()\n]{1,20}\))?:")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s|[ \t]{2}")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 MAX_HEADING_WORDS = 5
@@ -16,7 +17,7 @@ def section_roles(text: str, sentences: Sequence[Span], findings: Findings, rule
     """For each sentence, the roles of the heading that it stands under.
 
     A section ends at the next heading or blank line. If its text starts on the heading's own line, it also ends with
-    that line, unless a list follows. A section on the family goes on while its lines are about relatives.
+    that line, unless a list follows. A section on the family goes on over a blank line to a relative's entry.
     """
     roles = NO_ROLES
     is_inline = False
@@ -28,9 +29,11 @@ def section_roles(text: str, sentences: Sequence[Span], findings: Findings, rule
             continue
         if roles and not is_empty:
             starts_line = text[start - 1] == "\n"
-            leaves_line = is_inline and starts_line and not _BULLET.match(text, start)
-            is_ended = leaves_line or _BLANK_LINE.search(text, previous_end, start)
-            if is_ended and not ("other.heading" in roles and _is_about_relative(text, start, rules)):
+            leaves_line = (
+                is_inline and starts_line and not _BULLET.match(text, start) and not _names_relative(text, start, rules)
+            )
+            is_entry = "other.heading" in roles and _labels_relative(text, start, rules)
+            if leaves_line or (_BLANK_LINE.search(text, previous_end, start) and not is_entry):
                 roles = NO_ROLES
         is_empty = False
         label = _LABEL.match(text, start, end)
@@ -48,12 +51,9 @@ def section_roles(text: str, sentences: Sequence[Span], findings: Findings, rule
         yield roles
 
 
-def _is_about_relative(text: str, start: int, rules: Rules) -> bool:
-    """Whether the line at an offset opens with a relative who is no informant, as "Mother reports" is."""
-    words = TOKEN.findall(text[start : start + 40])[:5]
-    is_informant = any("other.informant" in rules.roles.get((fold(word),), ()) for word in words)
-    is_label = ":" in words
-    return _names_relative(text, start, rules) and (is_label or not is_informant)
+def _labels_relative(text: str, start: int, rules: Rules) -> bool:
+    """Whether the line at an offset is a relative's entry, as "Brother (12): epilepsy" is."""
+    return bool(_ENTRY.match(text, start)) and _names_relative(text, start, rules)
 
 
 def _names_relative(text: str, start: int, rules: Rules) -> bool:
