@@ -19,6 +19,7 @@ from lucidvec.terminology.ontology import Ontology, Term
 
 HOSTILE = ["</script>", "__proto__", "=1+1", "<img/src=x>"]
 RARE = ["alveolus", "clopidogrel"]  # known to the dense model, and past the fitted words
+SPELT_LIKE_OTHERS = ["microcephaly", "dysplasia", "aphasia", "mitosis", "marital", "diarrhea"]
 DIMS = 24
 UNDER_ALL = ["HP:0000001"]
 TERMS = [
@@ -32,6 +33,14 @@ TERMS = [
     Term("HP:0002240", "Hepatomegaly", "", [], [], UNDER_ALL),
     Term("HP:0002373", "Febrile seizure", "", [], [], ["HP:0001250"]),
     Term("HP:0002902", "Hyponatremia", "", [], [], UNDER_ALL),
+    Term("HP:0001252", "Hypotonia", "", [], [], UNDER_ALL),
+    Term("HP:0002094", "Dyspnea", "", [], [], UNDER_ALL),
+    Term("HP:0002540", "Inability to walk", "", [], [], UNDER_ALL),
+    Term("HP:0002664", "Neoplasm", "", ["Cancer"], [], UNDER_ALL),
+    Term("HP:0002875", "Exertional dyspnea", "", ["Exertional breathlessness"], [], ["HP:0002094"]),
+    Term("HP:0006323", "Loss of primary teeth", "", ["Loss of baby teeth"], [], UNDER_ALL),
+    Term("HP:0002015", "Dysphagia", "", [], [], UNDER_ALL),
+    Term("HP:0100001", "Martial posture", "", [], [], UNDER_ALL),
     Term("HP:0100000", "Sjögren's <img src=x> cough", "</script>", [], [], UNDER_ALL),
 ]  # fmt: skip
 HOST = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Report</title><link rel="icon" href="data:,">
@@ -87,7 +96,7 @@ def write_page(manifest, settings, folder):
 
 def _dense(topical):
     """The topical vectors, with hostile words, the number token and a collocation near the heart's."""
-    added = [*HOSTILE, "0", "il", "il6", "failure", "heart_valve", "s"]
+    added = [*HOSTILE, "0", "il", "il6", "failure", "heart_valve", "s", *SPELT_LIKE_OTHERS]
     near_heart = topical.matrix[:24].mean(axis=0) + 0.5 * np.random.default_rng(1).normal(
         size=(len(added), topical.dims)
     )

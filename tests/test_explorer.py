@@ -4,6 +4,7 @@ import re
 import shutil
 from itertools import chain
 from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from browser import PHONE, browser, page, scrolls_sideways, serious_violations  
 from conftest import rows_of
 from explored import DIMS, HOSTILE, RARE, write_page, write_work
 from lucidvec.categories.given_names import fit_id
+from lucidvec.categories.naming import Namer
 from lucidvec.compute.arrays import unit_rows
 from lucidvec.report.explorer import encoders, models
 from lucidvec.report.settings import ReportSection
@@ -70,8 +72,8 @@ class Explorer:
             self.page.get_by_role("button", name=title).click()
         return download.value.path()
 
-    def downloaded_rows(self):
-        return rows_of(self.download().read_text())
+    def downloaded_rows(self, title="Download TSV"):
+        return rows_of(self.download(title).read_text())
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +153,7 @@ def test_every_method_encodes_a_phrase_as_in_the_library(explorer, work):
         expected = unit_rows(lucidvec.load(work / method).encode(phrases))
         explorer.open("heatmap", sort=", ".join(phrases), model=method)
         codes = np.zeros_like(expected)
-        for row in explorer.downloaded_rows():
+        for row in explorer.downloaded_rows("Download every dimension"):
             codes[:, int(row["dimension"])] = [float(row[phrase]) for phrase in phrases]
         np.testing.assert_allclose(codes, expected, atol=5e-4, err_msg=method)
 
@@ -176,13 +178,103 @@ def test_the_search_forgives_and_says_so(explorer):
         "insluin": "insulin",
         "Seizures": "seizure",
         "clopidogr": "clopidogrel",
-        "heart failre": "heart failure",
+        "heart failrue": "heart failure",
+        "asspirin": "aspirin",
+        "diarrhoea": "diarrhea",
     }
     for typed, meant in meanings.items():
         assert f"so this shows “{meant}”" in explorer.open("search", q=typed)
         respelt = explorer.rows()
         assert "so this shows" not in explorer.open("search", q=meant)
         assert explorer.rows() == respelt != []
+
+
+def test_what_may_be_another_word_is_offered_and_never_put_in_its_place(explorer):
+    alike = {"dysphasia": "dysplasia", "aphagia": "aphasia", "miosis": "mitosis", "martial": "marital"}
+    for typed, other in alike.items():
+        for view, parameters in [("search", {"q": typed}), ("compare", {"a": typed, "b": other})]:
+            shown = explorer.open(view, **parameters)
+            assert explorer.rows() == [] and other in shown and "so this shows" not in shown
+            assert ("It is no typing mistake" in shown) == (typed == "martial")
+    assert "Did you mean dysplasia" in explorer.open("word", q="dysphasia")
+
+
+def test_opposites_are_never_taken_for_each_other(explorer):
+    opposites = {"macrocephaly": "microcephaly", "hypernatremia": "hyponatremia", "hypotension": "hypertension"}
+    for typed, opposite in opposites.items():
+        assert opposite not in explorer.open("search", q=typed).lower()
+
+
+def test_a_rare_word_comes_with_its_rank(explorer, work):
+    words = lucidvec.load(work / "dense").words
+    warning = f"Rare in the text: “{RARE[1]}” ranks {words.index(RARE[1]) + 1} of {len(words)} words"
+    assert warning in explorer.open("search", q=RARE[1])
+    assert warning in explorer.open("compare", a="aspirin", b=f"{RARE[1]} tablet")
+    assert "Rare" not in explorer.open("search", q="aspirin")
+
+
+def test_everyday_wording_finds_a_phenotype_and_says_how(explorer):
+    found = {
+        "floppy baby": ("Hypotonia", "common wording: floppy"),
+        "kid is floppy": ("Hypotonia", "common wording: floppy"),
+        "baby teeth": ("Loss of primary teeth", "synonym: Loss of baby teeth"),
+        "breathlessness": ("Dyspnea", "searched as “dyspnea”"),
+        "walking": ("Inability to walk", ""),
+        "big liver": ("Hepatomegaly", "plain English"),
+        "can't walk straight": ("Inability to walk", "partial match: 2 of 3 words"),
+        "cant walk straight": ("Inability to walk", "partial match: 2 of 3 words"),
+        "dysphasia": ("Dysphagia", "may mean something else"),
+    }
+    for typed, (name, how) in found.items():
+        shown = explorer.open("phenotype", q=typed)
+        first, _, reason = explorer.rows()[0][0].partition("\n")
+        assert first == name and how in reason, typed
+        assert "lucidvec map" in shown and "Neoplasm" not in shown
+    assert "Neoplasm" in explorer.open("phenotype", q="canc")
+    assert "Try fewer or other words" in explorer.open("phenotype", q="canc xyzzy")
+
+
+def test_a_heat_maps_downloads_hold_what_it_shows(explorer):
+    explorer.open("word", q="aspirin")
+    number = explorer.rows()[0][0]
+    explorer.open("dimension", d=number)
+    explorer.type("name", "My <drugs>")
+    explorer.open("heatmap", sort="aspirin, heparin", also="asthma")
+    shown = [row[1:] for row in explorer.rows() if len(row) > 1]
+    rows = explorer.downloaded_rows()
+    values = [[f"{float(row[word]):.2f}" for word in ("aspirin", "heparin", "asthma")] for row in rows]
+    assert values == [[cell.replace("·", "0.00") for cell in row] for row in shown]
+    (named,) = (row for row in rows if row["your name"] == "My <drugs>")
+    assert named["dimension"] == number and named["top words"].split()[0] in tiny.TOPICS["drug"]
+
+    drawing = ElementTree.parse(explorer.download("Download SVG"))
+    texts = [text.text for text in drawing.iter("{http://www.w3.org/2000/svg}text")]
+    assert texts[:3] == ["aspirin", "heparin", "asthma"]
+    label = next(at for at, text in enumerate(texts) if text.startswith("My <drugs>: "))
+    assert float(texts[label + 1]) == round(float(named["aspirin"]), 2)
+
+
+def test_a_download_says_what_was_asked(explorer):
+    explorer.open("word", q="insluin")
+    assert {(row["query"], row["read as"]) for row in explorer.downloaded_rows()} == {("insluin", "insulin")}
+    explorer.open("compare", a="aspirin", b="heparin")
+    assert {(row["first"], row["second"]) for row in explorer.downloaded_rows()} == {("aspirin", "heparin")}
+    for view in ("dimensions", "phenotype"):
+        explorer.open(view, q="small heart")
+        assert {row["query"] for row in explorer.downloaded_rows()} == {"small heart"}
+
+
+def test_a_bottom_end_is_explained_wherever_one_is_shown(explorer):
+    for view in ("search", "word", "dimensions", "heatmap"):
+        for model in ("dense", "lucid"):
+            shown = explorer.open(view, q="asthma", model=model)
+            assert ("negative end" in shown) == bool(re.search(r"\d bottom", shown)) == (model == "dense")
+
+
+def test_the_top_level_of_mesh_names_no_dimension():
+    animals = ["rat", "mouse", "dog", "cat"]
+    assert Namer([{"Eukaryota (B01)": animals}])(animals) is None
+    assert Namer([{"Mammals (B01.050)": [*animals, "pig"]}])(animals).category == "Mammals (B01.050)"
 
 
 def test_the_search_finds_words_dimensions_and_phenotypes_together(explorer):
@@ -206,6 +298,8 @@ def test_a_phenotype_opens_by_name_synonym_or_id(explorer):
     wordings = {
         "Microcephaly": ["small head"],
         "Seizure": ["seizures", "siezure", "HP_0001250", "hp:0002279", "http://purl.obolibrary.org/obo/HP_0001250"],
+        "Tremor": ["HP:1337", "hp1337", "HP 1337"],
+        "Hypotonia": ["floppy", "low tone"],
         "Hypertension": ["high blood pressure"],
         "Febrile seizure": ["seizure, febrile"],
         "Hyponatremia": ["hyponatraemia"],
@@ -221,7 +315,7 @@ def test_a_phenotype_that_is_not_surely_meant_is_only_offered(explorer):
     offers = {
         "big liver": "Hepatomegaly",
         "forehead": "Small forehead",
-        "hypernatremia": "Hyponatremia",
+        "dysphasia": "Dysphagia",
         "sjogren": "Sjögren's <img src=x> cough",
         "my child has tremors": "Tremor",
         "hypertensive": "Hypertension",

@@ -11,6 +11,7 @@ NAMING_WORDS = 20  # the top words that a name must be true of
 MIN_EVIDENCE = 4  # so that a dimension with a word or two is not named
 MAX_CATEGORY_WORDS = 250  # a larger category, such as all diseases, says too little
 CODE = re.compile(r"[A-Za-z]?[\d.]+")  # such as T047, which tells a reader nothing
+MESH_TOP_LEVEL = re.compile(r".* \([A-Z]\d\d\)")  # such as "Eukaryota (B01)", which is vague however few words it has
 
 
 class Name(NamedTuple):
@@ -24,7 +25,8 @@ class Namer:
     def __init__(self, sets: Iterable[Groups]) -> None:
         categories = [(name, set(words)) for groups in sets for name, words in groups.items()]
         readable = (category for category in categories if not CODE.fullmatch(category[0]))
-        specific = (category for category in readable if len(category[1]) <= MAX_CATEGORY_WORDS)
+        narrow = (category for category in readable if not MESH_TOP_LEVEL.fullmatch(category[0]))
+        specific = (category for category in narrow if len(category[1]) <= MAX_CATEGORY_WORDS)
         self._smallest_first = sorted(specific, key=lambda category: len(category[1]))
         self._holders: dict[str, list[int]] = {}  # for each word, the positions there of its categories
         for at, (_, members) in enumerate(self._smallest_first):

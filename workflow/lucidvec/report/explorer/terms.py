@@ -1,6 +1,10 @@
 """An ontology for the browser: the labels that are searched, and its terms' details in blocks. See terms.js."""
 
+from importlib.resources import files
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from lucidvec.compute.arrays import blocks
 from lucidvec.embedding.tokenise import tokenise
@@ -17,6 +21,9 @@ BLOCK_TERMS = 1000  # to a script
 def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
     """Write the scripts of one ontology, whose names start with `name`. Terms refer to each other by their rows."""
     ontology = Ontology.read(Path(entry.path))
+    wordings = _table("wordings.yaml")
+    everyday = _everyday_labels(ontology, [_table("annotate/paraphrases.yaml"), wordings["alone"]])
+    phrases = [*ontology.phrases, *(text for _, text in everyday)]
     index = {
         "name": entry.name,
         "release": ontology.release,
@@ -27,7 +34,9 @@ def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
         "ids": [term.id for term in ontology.terms],
         "names": ontology.names,
         "synonyms": [[[text, _kind(term, text)] for text in term.synonyms] for term in ontology.terms],
-        "distinctWords": " ".join(sorted({word for phrase in ontology.phrases for word in phrase.lower().split()})),
+        "distinctWords": " ".join(sorted({word for phrase in phrases for word in phrase.lower().split()})),
+        "everyday": everyday,
+        "wordings": [(form, plain) for plain, forms in wordings["wordings"].items() for form in _listed(forms)],
         "oldIds": _old_ids(ontology),
         "glosses": _glosses(ontology),
     }
@@ -52,6 +61,27 @@ def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
     ]
     for number, block in enumerate(blocks(len(details), BLOCK_TERMS)):
         write_script(folder, f"{name}-details-{number}", details[block])
+
+
+def _table(name: str) -> Any:
+    """One of the files of wordings that `map` and `annotate` use."""
+    return yaml.load((files("lucidvec.mapping") / name).read_text(encoding="utf-8"), yaml.BaseLoader)
+
+
+def _listed(forms: str) -> list[str]:
+    return [form.strip() for form in forms.split(",")]
+
+
+def _everyday_labels(ontology: Ontology, tables: list[dict[str, str]]) -> list[tuple[int, str]]:
+    """Each term's row with each other wording that the tables list under its name or an exact synonym."""
+    folded = [{label.lower(): _listed(others) for label, others in table.items()} for table in tables]
+    exact = (
+        (row, label.lower())
+        for row, term in enumerate(ontology.terms)
+        for label in term.labels
+        if term.scope(label) == "EXACT"
+    )
+    return [(row, other) for row, label in exact for table in folded for other in table.get(label, [])]
 
 
 def _kind(term: Term, synonym: str) -> str:

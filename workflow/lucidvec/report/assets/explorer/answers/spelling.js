@@ -1,14 +1,23 @@
-// Forgiving plurals, unfinished words and typing mistakes.
+// Forgiving plurals, unfinished words and typing mistakes. One letter tells dysphasia from dysplasia, and miosis from
+// mitosis, so only a *safe slip*, which hardly ever makes another word, is taken for what was meant. Others are offered.
 
-// What each kind of difference costs. Up to SURE_COST, a spelling is taken for what was meant.
-const PLURAL_COST = 0.5;
+// What each kind of difference costs, where a mistake costs 1.
+const PLURAL_COST = 0.25;
+const SLIP_COST = 0.5;
 const UNFINISHED_COST = 1;
-const SURE_COST = 1;
+const MIN_LETTERS_FOR_A_SLIP = 6; // shorter words are too alike: "trial" and "trail", "later" and "latter"
 const MIN_UNFINISHED_LETTERS = 3;
 const MIN_ROOT_LETTERS = 5; // "abdomen" and "abdominal" share so many
 const ENDING_LETTERS = 2;
 const LETTERS_FOR_ONE_MISTAKE = 4;
 const LETTERS_FOR_TWO_MISTAKES = 7;
+const OPPOSITES = [
+  ["hyper", "hypo"],
+  ["micro", "macro"],
+  ["brady", "tachy"],
+  ["abduc", "adduc"],
+  ["inter", "intra"],
+];
 
 // What a word has in common with its regular plural: "rash" and "rashes" give "rash", "ache" and "aches" give "ach".
 function stem(word) {
@@ -48,26 +57,53 @@ function mistakesAllowed(typed) {
 
 const hasSameStem = (typed, word) => typed[0] === word[0] && stem(typed) === stem(word);
 const isUnfinished = (typed, word) => typed.length >= MIN_UNFINISHED_LETTERS && word.startsWith(typed);
+const isAllButFinished = (typed, word) =>
+  typed.length >= MIN_LETTERS_FOR_A_SLIP && mistakesAllowed(typed) > 0 && word.length - typed.length <= ENDING_LETTERS;
 const hasSameRoot = (typed, word) =>
   typed.length - ENDING_LETTERS >= MIN_ROOT_LETTERS && word.startsWith(typed.slice(0, -ENDING_LETTERS));
 
-// The `words` that may be meant by one typed in lower case, as { word, cost }. Of equals, the earlier is first.
-function nearSpellings(typed, words) {
+// Whether one text has a root, and the other has its opposite instead.
+function areOpposed(first, second) {
+  const hasOnly = (text, root, opposite) => text.includes(root) && !text.includes(opposite);
+  const differ = (root, opposite) => hasOnly(first, root, opposite) && hasOnly(second, opposite, root);
+  return OPPOSITES.some(([one, other]) => differ(one, other) || differ(other, one));
+}
+
+// Whether two letters are swapped, a letter is doubled or not, or the spelling is British or American.
+function isSafeSlip(typed, word) {
+  if (Math.min(typed.length, word.length) < MIN_LETTERS_FOR_A_SLIP || !mistakesAllowed(typed)) return false;
+  if (typed[0] !== word[0] || mistakes(typed, word, 1) !== 1) return false;
+  const letters = (text) => [...text].sort().join("");
+  const simplified = (text) => text.replace(/(?<=.)[ao](?=e.)|(?<=...o)u(?=r)/g, "").replace(/([^aeiou])\1/g, "$1");
+  return letters(typed) === letters(word) || simplified(typed) === simplified(word);
+}
+
+// The `words` that may be meant by one typed in lower case, as { word, cost, isSure }. Of equals, the earlier is first.
+// A word that `isReal` is no slip, and only its plural or singular is sure. Nor is a slip sure that has a rival.
+function nearSpellings(typed, words, isReal) {
   const limit = mistakesAllowed(typed);
   const costOf = (word) => {
     if (hasSameStem(typed, word)) return PLURAL_COST;
-    return isUnfinished(typed, word) ? UNFINISHED_COST : mistakes(typed, word, limit);
+    const count = mistakes(typed, word, limit);
+    if (isUnfinished(typed, word)) return isAllButFinished(typed, word) ? SLIP_COST : UNFINISHED_COST;
+    if (count === Infinity || areOpposed(typed, word)) return Infinity;
+    return isSafeSlip(typed, word) ? SLIP_COST : count;
   };
-  const priced = words.map((word) => ({ word, cost: costOf(word.toLowerCase()) }));
-  return priced.filter(({ cost }) => cost < Infinity).sort((first, second) => first.cost - second.cost);
+  const near = words
+    .map((word) => ({ word, cost: costOf(word.toLowerCase()) }))
+    .filter(({ cost }) => cost < Infinity)
+    .sort((first, second) => first.cost - second.cost);
+  const slips = new Set(near.filter(({ cost }) => cost === SLIP_COST).map(({ word }) => stem(word.toLowerCase())));
+  const sureCost = !isReal && slips.size === 1 ? SLIP_COST : PLURAL_COST;
+  return near.map((spelling) => ({ ...spelling, isSure: spelling.cost <= sureCost }));
 }
 
-// Ways to write a text in a vocabulary's words, as { text, cost }, likeliest first.
-function respellings(text, vocabulary) {
+// Ways to write a text in a vocabulary's words, as { text, isSure }, likeliest first. `isReal` tells a word from a slip.
+function respellings(text, vocabulary, isReal) {
   const tokens = vocabulary.tokens(text);
   const unknown = [...new Set(tokens.filter((token) => !vocabulary.rows.has(token) && !STOP_WORDS.has(token)))];
   const choices = unknown
-    .map((token) => ({ token, near: nearSpellings(token, vocabulary.words) }))
+    .map((token) => ({ token, near: nearSpellings(token, vocabulary.words, isReal(token)) }))
     .filter(({ near }) => near.length);
   if (!choices.length) return [];
   const [varied, ...others] = choices;
@@ -77,7 +113,7 @@ function respellings(text, vocabulary) {
       TOKEN_PATTERNS[vocabulary.tokeniser],
       (token) => chosen.get(token)?.word ?? token,
     );
-    return { text: respelt, cost: Math.max(...[...chosen.values()].map(({ cost }) => cost)) };
+    return { text: respelt, isSure: [...chosen.values()].every(({ isSure }) => isSure) };
   });
 }
 

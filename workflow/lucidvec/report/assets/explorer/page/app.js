@@ -55,7 +55,8 @@ async function update() {
   refreshForm(form, view.fields, currentParameters());
   const { content, summary, rows } = await view.show(valuesOf(view.fields, currentParameters())).catch(failure);
   if (request !== latestRequest) return false;
-  results.replaceChildren(element("div", {}, content));
+  const answer = element("div", {}, content);
+  results.replaceChildren(element("div", {}, bottomNote(answer), answer));
   results.ariaBusy = "false";
   status.textContent = summary;
   downloadButton.hidden = !(rows?.length > 1);

@@ -1,4 +1,4 @@
-// Saving rows as a TSV file.
+// Saving rows as a TSV file, and a drawing as an SVG one.
 
 const KEEP_DOWNLOAD_MS = 60_000;
 
@@ -12,7 +12,15 @@ function tsvCell(cell) {
 
 function download(name, rows) {
   const lines = rows.map((row) => `${row.map(tsvCell).join("\t")}\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "text/tab-separated-values" }));
-  element("a", { href, download: `${name}.tsv` }).click();
+  save(`${name}.tsv`, new Blob(lines, { type: "text/tab-separated-values" }));
+}
+
+function downloadDrawing(name, svg) {
+  save(`${name}.svg`, new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }));
+}
+
+function save(fileName, blob) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
 }

@@ -1,5 +1,19 @@
 // `lucidvec why`: the dimensions that make two words alike, or that they are barely related.
 
+const COMPARE_COLUMNS = [
+  "dimension",
+  "share",
+  "percent",
+  "running total",
+  "top words",
+  "name",
+  "first",
+  "second",
+  "first read as",
+  "second read as",
+  "cosine",
+];
+
 views.set("compare", {
   heading: "Why two words are alike",
   queryField: "a",
@@ -9,10 +23,7 @@ views.set("compare", {
     modelField,
   ],
 
-  show: (values) =>
-    inModels(values, ["dimension", "share", "percent", "running total", "top words", "name"], (model) =>
-      comparison(model, values),
-    ),
+  show: (values) => inModels(values, COMPARE_COLUMNS, (model) => comparison(model, values)),
 });
 
 async function comparison(model, values) {
@@ -43,6 +54,11 @@ async function comparison(model, values) {
     end.total,
     end.words.join(" "),
     anyName(model, end),
+    values.a,
+    values.b,
+    readAs(first),
+    readAs(second),
+    cosine,
   ]);
   return { content, summary, rows };
 }

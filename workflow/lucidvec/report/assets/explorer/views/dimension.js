@@ -43,7 +43,8 @@ views.set("dimension", {
       nearbyLinks(model, end),
     );
     const content = cards(about, card("Its words", paragraph(summary), longTable(columns, words, FIRST_WORDS)));
-    return { content, summary, rows: [["word", "value"], ...words.map(({ word, value }) => [word, value])] };
+    const rows = words.map(({ word, value }) => [word, value, model.name, end.dimension, side, anyName(model, end)]);
+    return { content, summary, rows: [["word", "value", "embedding", "dimension", "end", "name"], ...rows] };
   },
 });
 

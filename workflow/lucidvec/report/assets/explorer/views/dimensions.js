@@ -40,8 +40,10 @@ views.set("dimensions", {
       "stability",
       "active words",
       "top words",
+      "embedding",
+      "query",
     ];
-    return { content, summary, rows: [header, ...ends.map((end) => dimensionRow(model, end))] };
+    return { content, summary, rows: [header, ...ends.map((end) => [...dimensionRow(model, end), model.name, q])] };
   },
 });
 
@@ -51,7 +53,7 @@ const isDimensionNumber = (model, text) => /^\d+$/.test(text) && Number(text) < 
 function endsCalled(model, text) {
   if (isDimensionNumber(model, text)) return model.ends.filter((end) => end.dimension === Number(text));
   const wanted = searchWords(text);
-  const isMeant = (typed, word) => mistakes(typed, word, Math.min(mistakesAllowed(typed), 1)) < Infinity;
+  const isMeant = (typed, word) => typed === word || isSafeSlip(typed, word);
   return model.ends.filter((end) => {
     const words = searchWords(`${givenNames.of(model, end)} ${end.suggestion?.name ?? ""}`);
     return wanted.length > 0 && wanted.every((typed) => words.some((word) => isMeant(typed, word)));
@@ -67,8 +69,6 @@ function allDimensions(model, sort) {
   const content = [
     paragraph(summary, " Open one to see its words, or to give it a name."),
     note(
-      ends.some((end) => end.sign < 0) &&
-        "Its values may be negative, so a dimension’s top and bottom are listed apart. ",
       "A name is suggested only where one small category holds most of the top words.",
       sort === "stability" &&
         !model.stability &&

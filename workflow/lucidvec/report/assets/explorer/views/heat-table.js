@@ -36,6 +36,9 @@ function heatTable(model, sections, subjects, groupSize) {
 }
 
 // A column is headed by what its vector is really of.
+const columnName = (subject) => (subject.dropped.length ? readAs(subject) : subject.text);
+
+// The same on the page, where the words that were dropped are struck out.
 function columnTitle({ text, known, dropped }) {
   return dropped.length ? [element("s", {}, dropped.join(" ")), " ", known.join(" ")] : text;
 }

@@ -55,7 +55,16 @@ views.set("heatmap", {
       heatTable(model, sections, subjects, group.length),
       note(
         "A cell is a word’s value on a dimension, and is stronger in colour the larger it is. ",
-        "A dot is zero, or nearly. Pairs that are barely related count as sharing nothing.",
+        "A dot is zero, or nearly. ",
+        "Two words’ similarity, their cosine, is a sum over dimensions. A heading’s percentage is the part of that sum ",
+        "that its rows give, over all pairs of the group. Pairs that are barely related count as sharing nothing.",
+      ),
+      paragraph(
+        button("Download SVG", () => downloadDrawing("heatmap", heatDrawing(model, sections, subjects, group.length))),
+        " ",
+        button("Download every dimension", () =>
+          download("heatmap-all", heatRows(model, [...sections, restOfMap(model, sections, subjects)], subjects)),
+        ),
       ),
       group.length === 1 && (await offerNeighbours(model, group[0])),
     ];
@@ -63,16 +72,31 @@ views.set("heatmap", {
   },
 });
 
-// The values on every dimension that any subject has, with those of the map first.
+// A row for each of the map's, with what labels it.
 function heatRows(model, sections, subjects) {
-  const inUse = range(model.dims).filter((dimension) => subjects.some(({ vector }) => vector[dimension]));
-  const inOrder = new Set([...sections.flatMap(({ ends }) => ends.map((end) => end.dimension)), ...inUse]);
-  const rows = [...inOrder].map((dimension) => [
+  const header = ["embedding", "dimension", "end", "your name", "suggested name", "top words", "section"];
+  const row = (title) => (end) => [
     model.name,
-    dimension,
-    ...subjects.map(({ vector }) => vector[dimension]),
-  ]);
-  return [["embedding", "dimension", ...subjects.map(({ text }) => text)], ...rows];
+    end.dimension,
+    endName(end.sign),
+    givenNames.of(model, end),
+    end.suggestion?.name ?? "",
+    end.words.join(" "),
+    title,
+    ...subjects.map(({ vector }) => vector[end.dimension]),
+  ];
+  return [[...header, ...subjects.map(columnName)], ...sections.flatMap(({ title, ends }) => ends.map(row(title)))];
+}
+
+// A section of the other dimensions that any subject has, each by the end that the subjects lean to.
+function restOfMap(model, sections, subjects) {
+  const shown = new Set(sections.flatMap(({ ends }) => ends.map((end) => end.dimension)));
+  const valuesOn = (dimension) => subjects.map(({ vector }) => vector[dimension]);
+  const rest = range(model.dims).filter((dimension) => !shown.has(dimension) && valuesOn(dimension).some(Boolean));
+  return {
+    title: "Not in the map",
+    ends: rest.map((dimension) => model.end(dimension, sum(valuesOn(dimension)) < 0 ? -1 : 1)),
+  };
 }
 
 // The `subjects` of a field's list, and the `notes` on how they were read.
@@ -122,10 +146,9 @@ async function groupSection(model, subjects, who) {
   const ends = sharedByPairs(model, pairs)
     .slice(0, SHARED_ROWS)
     .filter((end, at) => !at || end.percent >= MIN_SHARED_PERCENT);
-  return {
-    title: `Shared by ${sharers}: ${percent(sum(ends.map((end) => end.percent)))} of what they have in common`,
-    ends,
-  };
+  const share = percent(sum(ends.map((end) => end.percent)));
+  const these = ends.length === 1 ? "this dimension gives" : `these ${ends.length} dimensions give`;
+  return { title: `Shared by ${sharers}: ${these} ${share} of their similarity`, ends };
 }
 
 async function offerNeighbours(model, subject) {

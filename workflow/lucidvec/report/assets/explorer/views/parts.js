@@ -7,7 +7,19 @@ const wordLinks = (words, model) => separated(words.map((word) => wordLink(word,
 const endTitle = ({ dimension, sign }) => `${dimension}${sign < 0 ? " bottom" : ""}`;
 const endLink = (content, model, end) =>
   link(content, "dimension", { model: model.name, d: end.dimension, end: endName(end.sign) });
+const readAs = ({ known }) => known.join(" ");
 const anyName = (model, end) => givenNames.of(model, end) || (end.suggestion?.name ?? "");
+
+// What "42 bottom" means, if an answer has such an end.
+function bottomNote(answer) {
+  return (
+    answer.querySelector('tbody a[href*="end=bottom"]') &&
+    note(
+      "Values here may be negative, so a dimension has two ends, each with words of its own. ",
+      "A number with “bottom” is that dimension’s negative end, and a number alone is its positive end.",
+    )
+  );
+}
 
 // The name that a person gave to an end, or else the suggested one, if there is either.
 function nameTag(model, end) {

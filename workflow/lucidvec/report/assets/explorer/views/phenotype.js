@@ -7,7 +7,14 @@ const REASON_WORDS = 4;
 views.set("phenotype", {
   heading: "Phenotypes",
   queryField: "q",
-  fields: [{ name: "q", label: "Name, synonym, lay wording or id", isWide: true, example: () => setup.examples.term }],
+  fields: [
+    {
+      name: "q",
+      label: "A term’s name, synonym or id, or everyday words for it",
+      isWide: true,
+      example: () => setup.examples.term,
+    },
+  ],
 
   // A link to a term has its `id`, and its name as the query, which other views can use.
   async show({ q, id }) {
@@ -28,30 +35,48 @@ views.set("phenotype", {
       partialWarning(matches),
       meant && others.length > 0 && element("h2", {}, counted(others.length, "other matching term")),
       others.length > 0 && longTable(matchColumns, others, FIRST_MATCHES),
+      !meant && searchHint(q, matches),
     ];
+    const listed = matches.map((match) => [match.term.id, match.term.name, q, howMatched(match)]);
     return {
       content,
       summary,
-      rows: meant ? await termRows(meant.term) : [["id", "name"], ...matches.map(({ term }) => [term.id, term.name])],
+      rows: meant ? await termRows(meant.term) : [["id", "name", "query", "matched by"], ...listed],
     };
   },
 });
 
 const termLink = ({ id, name }) => link(name, "phenotype", { q: name, id });
-const synonymKind = (kind) => `${kind} synonym`.trim();
+const synonymKind = (kind) => (kind === EVERYDAY ? "common wording" : `${kind} synonym`.trim());
 const matchColumns = [
   { title: "term", cell: (match) => [termLink(match.term), matchedAs(match)] },
   { title: "id", cell: ({ term }) => term.id, isNarrow: true },
 ];
 
-// The synonym or old id by which a term was found, unless it was by its own name or id.
-function matchedAs({ label, oldId, isReworded }) {
+// How a term was found, unless it was by its own name or id.
+function howMatched({ label, oldId, searchedAs, isByRoots, isSpeltOtherwise, found, missing }) {
   const how = [
+    missing > 0 && `partial match: ${found} of ${found + missing} words`,
+    isSpeltOtherwise && "another spelling, which may mean something else",
     oldId && `replaces ${oldId}`,
+    searchedAs && `searched as ${quoted(searchedAs)}`,
     label?.kind != null && `${synonymKind(label.kind)}: ${label.text}`,
-    isReworded && "in other words",
+    isByRoots && "matches once both are put in plain English",
   ];
-  return how.some(Boolean) && element("small", { className: "matched" }, how.filter(Boolean).join("; "));
+  return how.filter(Boolean).join("; ");
+}
+
+const matchedAs = (match) => howMatched(match) && element("small", { className: "matched" }, howMatched(match));
+
+function searchHint(text, matches) {
+  if (looksLikeId(text)) return note("No term of this release has that id. Try its name.");
+  return note(
+    "This search matches the words of names, synonyms and common wordings. It does not understand a sentence. ",
+    !matches.length && "Try fewer or other words. ",
+    "The command ",
+    element("code", {}, "lucidvec map"),
+    " does more: it also compares meanings, and reads negation.",
+  );
 }
 
 function howFound(text, { term, label, oldId, isRespelt }) {

@@ -1,29 +1,67 @@
 // Making out what the reader typed, and telling them how it was taken.
 
 const OFFERED_SPELLINGS = 8;
+const COMMON_WORDS = 5000; // past so many, a word is called rare
 
 // A text's `subject` in a model, if it has one, and `notes` on every way in which that differs from what was typed.
-// A text is read as the command line reads it. It is respelt only if that finds nothing, or on request.
+// A text is read as the command line reads it. It is respelt only if that finds nothing, or on request, and only if sure.
 // `relink` makes a link that asks about another text.
 async function understand(model, text, relink, { isEagerToRespell = false } = {}) {
   if (isTermId(model, text)) return { notes: termIdNote(text) };
   const asTyped = model.read(text);
-  const spellings = asTyped?.dropped.length === 0 ? [] : respellings(text, model.wholeVocabulary);
-  const isRespelt = (!asTyped || isEagerToRespell) && spellings[0]?.cost <= SURE_COST;
+  const isKnown = asTyped?.dropped.length === 0;
+  const isReal = isKnown ? null : await realWordTest();
+  const spellings = isKnown ? [] : respellings(text, model.wholeVocabulary, isReal);
+  const isRespelt = (!asTyped || isEagerToRespell) && Boolean(spellings[0]?.isSure);
   const reading = isRespelt ? model.read(spellings.shift().text) : asTyped;
-  const offer = offerOf(isRespelt ? " Or did you mean " : " Did you mean ", spellings, relink);
+  const isSpeltRight = !isKnown && !isRespelt && (asTyped?.dropped ?? [text]).every(isReal);
+  const offer = isSpeltRight
+    ? realWordOffer(text, spellings, relink)
+    : offerOf(isRespelt ? " Or did you mean " : " Did you mean ", spellings, relink, "?");
   if (!reading) return { notes: warning(unknownSentence(model, text), offer) };
   if (!model.hasVectorFor(reading)) return { notes: noEncoderWarning(model, reading) };
 
   const sentences = readingSentences(reading);
   if (isRespelt) sentences.unshift(`${quoted(text)} is not in the vocabulary, so this shows ${quoted(reading.text)}.`);
-  const notes = sentences.length > 0 && warning(sentences.join(" "), offer);
+  const notes = [sentences.length > 0 && warning(sentences.join(" "), offer), rarityNote(model, reading)];
   return { subject: await subjectOf(model, reading), notes };
 }
 
-function offerOf(question, spellings, relink) {
+// A function that says whether an ontology's labels hold all the words of a text.
+async function realWordTest() {
+  const ontologies = await loadOntologies();
+  const isHeld = (word) => ontologies.some(({ words }) => words.has(word));
+  return (text) => searchWords(text).length > 0 && searchWords(text).every(isHeld);
+}
+
+function realWordOffer(text, spellings, relink) {
+  return [
+    " It is no typing mistake: ",
+    link("find it among the phenotypes", "phenotype", { q: text }),
+    ".",
+    offerOf(" Other words that are spelt alike: ", spellings, relink, "."),
+  ];
+}
+
+// A warning of the words that the text had seldom. A vocabulary is in order of frequency.
+function rarityNote(model, { known }) {
+  const { rows, words, hasLabelledRows } = model.wholeVocabulary;
+  const common = model.base ? Math.min(COMMON_WORDS, model.words.length) : COMMON_WORDS;
+  const rare = hasLabelledRows ? [] : [...new Set(known)].filter((word) => rows.get(word) >= common);
+  if (!rare.length) return null;
+  const total = words.length + (model.base ?? model).wordsLeftOut;
+  const ranks = rare.map((word) => `${quoted(word)} ranks ${grouped(rows.get(word) + 1)}`).join(", ");
+  return element(
+    "p",
+    { className: "note rare" },
+    `Rare in the text: ${ranks} of ${counted(total, "word")} by frequency. `,
+    "A rare word’s vector rests on few passages, and may show only what those were about.",
+  );
+}
+
+function offerOf(opening, spellings, relink, closing) {
   const links = spellings.slice(0, OFFERED_SPELLINGS).map(({ text }) => relink(text));
-  return links.length > 0 && [question, separated(links), "?"];
+  return links.length > 0 && [opening, separated(links), closing];
 }
 
 function termIdNote(text) {

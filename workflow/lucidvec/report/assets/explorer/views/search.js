@@ -10,7 +10,7 @@ views.set("search", {
       name: "q",
       label: "A word, phrase, dimension or phenotype",
       isWide: true,
-      hint: "Plurals and typing mistakes are fine",
+      hint: "Plurals and swapped letters are fine",
     },
     modelField,
   ],
@@ -73,7 +73,7 @@ async function wordFound(model, text) {
 }
 
 function termsFound(text, matches) {
-  if (!matches.length) return paragraph(`No term matches ${quoted(text)}.`);
+  if (!matches.length) return [paragraph(`No term matches ${quoted(text)}.`), searchHint(text, matches)];
   const listed = matches
     .slice(0, SEARCH_TERMS)
     .map((match) => element("li", {}, termLink(match.term), " ", aside(match.term.id), matchedAs(match)));
@@ -82,5 +82,6 @@ function termsFound(text, matches) {
     element("ul", { className: "terms" }, listed),
     matches.length > SEARCH_TERMS &&
       paragraph(link(`All ${counted(matches.length, "matching term")}`, "phenotype", { q: text })),
+    !surelyMeant(matches) && searchHint(text, matches),
   ];
 }

@@ -6,7 +6,9 @@ views.set("word", {
   fields: [{ name: "q", label: "Word or phrase", example: () => setup.examples.words[0] }, modelField],
 
   show: (values) =>
-    inModels(values, ["kind", "item", "value", "top words", "name"], (model) => wordAnswer(model, values.q)),
+    inModels(values, ["kind", "item", "value", "top words", "name", "query", "read as"], (model) =>
+      wordAnswer(model, values.q),
+    ),
 });
 
 async function wordAnswer(model, text) {
@@ -36,6 +38,6 @@ async function wordAnswer(model, text) {
   const rows = [
     ...strongest.map((end) => ["dimension", end.dimension, end.value, end.words.join(" "), anyName(model, end)]),
     ...nearest.map(({ word, cosine }) => ["neighbour", word, cosine, "", ""]),
-  ];
+  ].map((row) => [...row, text, readAs(subject)]);
   return { content, summary, rows };
 }
