@@ -1,13 +1,11 @@
 """An ontology for the browser: the labels that are searched, and its terms' details in blocks. See terms.js."""
 
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
-
-import yaml
 
 from lucidvec.compute.arrays import blocks
 from lucidvec.embedding.tokenise import tokenise
+from lucidvec.mapping.annotate.labels import _paraphrases
+from lucidvec.mapping.wording import _ALONE, _PLAIN
 from lucidvec.phenotypes.neighbours import Neighbours
 from lucidvec.phenotypes.similarity.normalise import gloss, standard
 from lucidvec.report.explorer.scripts import write_script
@@ -21,8 +19,7 @@ BLOCK_TERMS = 1000  # to a script
 def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
     """Write the scripts of one ontology, whose names start with `name`. Terms refer to each other by their rows."""
     ontology = Ontology.read(Path(entry.path))
-    wordings = _table("wordings.yaml")
-    everyday = _everyday_labels(ontology, [_table("annotate/paraphrases.yaml"), wordings["alone"]])
+    everyday = _everyday_labels(ontology)
     phrases = [*ontology.phrases, *(text for _, text in everyday)]
     index = {
         "name": entry.name,
@@ -36,7 +33,7 @@ def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
         "synonyms": [[[text, _kind(term, text)] for text in term.synonyms] for term in ontology.terms],
         "distinctWords": " ".join(sorted({word for phrase in phrases for word in phrase.lower().split()})),
         "everyday": everyday,
-        "wordings": [(form, plain) for plain, forms in wordings["wordings"].items() for form in _listed(forms)],
+        "wordings": list(_PLAIN.items()),
         "oldIds": _old_ids(ontology),
         "glosses": _glosses(ontology),
     }
@@ -63,25 +60,18 @@ def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
         write_script(folder, f"{name}-details-{number}", details[block])
 
 
-def _table(name: str) -> Any:
-    """One of the files of wordings that `map` and `annotate` use."""
-    return yaml.load((files("lucidvec.mapping") / name).read_text(encoding="utf-8"), yaml.BaseLoader)
-
-
-def _listed(forms: str) -> list[str]:
-    return [form.strip() for form in forms.split(",")]
-
-
-def _everyday_labels(ontology: Ontology, tables: list[dict[str, str]]) -> list[tuple[int, str]]:
-    """Each term's row with each other wording that the tables list under its name or an exact synonym."""
-    folded = [{label.lower(): _listed(others) for label, others in table.items()} for table in tables]
+def _everyday_labels(ontology: Ontology) -> list[tuple[int, str]]:
+    """Each term's row with each wording that `annotate` or `map` has for its name or an exact synonym."""
+    others = _paraphrases()
+    for word, label in _ALONE.items():
+        others.setdefault(label, []).append(word)
     exact = (
         (row, label.lower())
         for row, term in enumerate(ontology.terms)
         for label in term.labels
         if term.scope(label) == "EXACT"
     )
-    return [(row, other) for row, label in exact for table in folded for other in table.get(label, [])]
+    return [(row, other) for row, label in exact for other in others.get(label, [])]
 
 
 def _kind(term: Term, synonym: str) -> str:

@@ -5,8 +5,11 @@ class LoadingError extends Error {}
 // A script's only statement is a call of `lucidvec.receive`.
 globalThis.lucidvec = {
   received: new Map(),
-  receive(name, value) {
-    this.received.set(name, value);
+  // The source of `carrier` has the bytes of the value's arrays, as base64 in a comment.
+  receive(name, value, carrier) {
+    const source = carrier?.toString();
+    const base64 = source?.slice(source.indexOf("/*") + 2, source.lastIndexOf("*/"));
+    this.received.set(name, base64 ? unpacked(value, fromBase64(base64).buffer) : value);
   },
 };
 
@@ -23,9 +26,8 @@ function remembered(make) {
   };
 }
 
-// The value in data/NAME.js; and the same for one that holds packed arrays.
+// The value in data/NAME.js.
 const load = remembered(runScript);
-const loadArrays = remembered((name) => runScript(name).then(unpacked));
 
 async function runScript(name) {
   const script = document.createElement("script");
@@ -40,23 +42,23 @@ async function runScript(name) {
 }
 
 // A value with its packed arrays, at any depth, made into vectors and matrices.
-function unpacked(value) {
+function unpacked(value, buffer) {
   if (value === null || typeof value !== "object") return value;
-  if (value.packed === "vector") return fromBase64(value.values, Float32Array);
-  if (value.packed === "matrix") return unpackedMatrix(value);
-  for (const key of Object.keys(value)) value[key] = unpacked(value[key]);
+  if (value.packed === "vector") return new Float32Array(buffer, ...value.values);
+  if (value.packed === "matrix") return unpackedMatrix(value, buffer);
+  for (const key of Object.keys(value)) value[key] = unpacked(value[key], buffer);
   return value;
 }
 
-function unpackedMatrix({ width, scales, values, columns, starts }) {
-  const layout = starts ? [fromBase64(columns, Uint16Array), fromBase64(starts, Uint32Array)] : [];
-  return new Matrix(width, fromBase64(scales, Float32Array), fromBase64(values, Int16Array), ...layout);
+function unpackedMatrix({ width, scales, values, columns, starts }, buffer) {
+  const layout = starts ? [new Uint16Array(buffer, ...columns), new Uint32Array(buffer, ...starts)] : [];
+  return new Matrix(width, new Float32Array(buffer, ...scales), new Int16Array(buffer, ...values), ...layout);
 }
 
-function fromBase64(text, Type) {
-  if (Uint8Array.fromBase64) return new Type(Uint8Array.fromBase64(text).buffer);
+function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
-  return new Type(bytes.buffer);
+  return bytes;
 }

@@ -45,7 +45,7 @@ class Model {
   async vector({ known, row }) {
     if (row !== undefined) return unit(await this.row(row));
     if (!this.base) return unit(await this.meanOf(known));
-    const [encoder, dense] = await Promise.all([loadArrays(`${this.script}-encoder`), this.base.meanOf(known)]);
+    const [encoder, dense] = await Promise.all([load(`${this.script}-encoder`), this.base.meanOf(known)]);
     return unit(encode(dense, encoder));
   }
 
@@ -75,6 +75,6 @@ class Model {
   }
 
   block(number) {
-    return loadArrays(`${this.script}-vectors-${number}`);
+    return load(`${this.script}-vectors-${number}`);
   }
 }

@@ -19,6 +19,7 @@ const LABEL_COSTS = {
   missing: 3,
 };
 const EVERYDAY = "everyday"; // the kind of a label that is lucidvec's, and not the ontology's
+const PLAIN_TEXT = /^[\w ,/()-]*$/; // has no accent or apostrophe
 const INEXACT = /broad|narrow|related/;
 
 const loadOntology = remembered(async (number) => new Ontology(await load(`ontology-${number}`), `ontology-${number}`));
@@ -66,9 +67,9 @@ class Ontology {
     });
     for (const [row, text] of index.everyday) this.labels.push({ row, text, kind: EVERYDAY });
     this.wordings = new Map(index.wordings);
-    // For a quick first search, all labels are folded as one text, and only those that may match are ever split.
-    const text = searchForm(this.labels.map((label) => label.text.replaceAll("\n", " ")).join("\n"));
-    this.searchForms = text.split("\n");
+    // For a quick first search, only the labels that need it are folded, and only those that may match are ever split.
+    const fold = ({ text }) => (PLAIN_TEXT.test(text) ? text.toLowerCase() : searchForm(text));
+    this.searchForms = this.labels.map(fold);
     this.stems = new Map(wordsIn(searchForm(index.distinctWords)).map((word) => [word, stem(word)]));
     this.words = new Set(this.stems.values());
   }

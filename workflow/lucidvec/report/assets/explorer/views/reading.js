@@ -55,7 +55,7 @@ function rarityNote(model, { known }) {
     "p",
     { className: "note rare" },
     `Rare in the text: ${ranks} of ${counted(total, "word")} by frequency. `,
-    "A rare word’s vector rests on few passages, and may show only what those were about.",
+    "Its few passages may give a one-sided picture.",
   );
 }
 
