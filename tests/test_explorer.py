@@ -325,7 +325,7 @@ def test_a_phenotype_that_is_not_surely_meant_is_only_offered(explorer):
         "dysphasia": "Dysphagia",
         "sjogren": "Sjögren's <img src=x> cough",
         "my child has tremors": "Tremor",
-        "hypertensive": "Hypertension",
+        "microcephalic": "Microcephaly",
     }
     for typed, name in offers.items():
         assert "None is surely the one" in explorer.open("phenotype", q=typed)

@@ -6,6 +6,7 @@ from typing import Any
 from lucidvec.categories.given_names import MAX_NAME_CHARACTERS, check_dimensions, fit_id, read_given_names
 from lucidvec.embedding import load
 from lucidvec.embedding.tokenise import STOP_WORDS
+from lucidvec.phenotypes.neighbours import Neighbours
 from lucidvec.report.examples import Examples
 from lucidvec.report.explorer.models import MAX_WORDS, write_model
 from lucidvec.report.explorer.terms import write_ontology
@@ -65,10 +66,13 @@ def _examples(manifest: Manifest, settings: ReportSection) -> dict[str, Any]:
 
 
 def _example_term(manifest: Manifest, wanted: list[str]) -> str:
-    """The name of the first of these terms that the first ontology has, or else of some other."""
+    """The name of the first of these terms that the first ontology has, or else of one that has neighbours."""
     if not manifest.ontologies:
         return ""
     terms = Ontology.read(Path(manifest.ontologies[0].path)).terms
     names = {text.casefold(): term.name for term in terms for text in (term.name, term.id)}
-    known = (names[text.casefold()] for text in wanted if text.casefold() in names)
-    return next(known, terms[len(terms) // 2].name)
+    if known := [names[text.casefold()] for text in wanted if text.casefold() in names]:
+        return known[0]
+    nearest = Neighbours.read(Path(manifest.ontologies[0].nearest)).nearest
+    placed = [term for term, neighbours in zip(terms, nearest, strict=True) if neighbours] or terms
+    return placed[len(placed) // 2].name
