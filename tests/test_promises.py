@@ -91,7 +91,7 @@ def test_commands_replace_its_outputs_without_force(stored, cli, file):
 
 def test_its_results_are_readable_and_a_run_renews_them_at_the_same_paths(stored, finished, tmp_path, cli, monkeypatch):
     assert "heart" in cli("word", "heart") and cli("prune") == ""
-    old_paths = [path for path in Path("results").rglob("[!.]*.*") if "work" not in path.parts]
+    old_paths = [path for path in Path("results").rglob("[!.]*.*") if not {"work", "data"} & set(path.parts)]
     folder = copy_of(finished, tmp_path)
     for result in (path for path in (folder / "results").iterdir() if path.name != "work"):
         shutil.rmtree(result)

@@ -15,7 +15,8 @@ from lucidvec.evaluation.settings import TextReading
 from lucidvec.evaluation.texts import read_texts
 from lucidvec.io.tables import read_answers, read_categories, read_labelled_texts, read_pairs, read_phrases, write_table
 from lucidvec.io.tables.write import check_table_name
-from lucidvec.report.view import View
+from lucidvec.report.latex import latex_table
+from lucidvec.report.view import Column, View
 from lucidvec.settings import Layout
 
 PAIRS = [("null", "nan", 1.5), ("NA", "ménière disease", 7.25), ("heart", "lung", 3.0)]
@@ -317,11 +318,11 @@ def test_a_name_that_promises_another_format_is_refused(tmp_path, name):
         check_table_name(tmp_path / name)
 
 
-def test_names_stay_text_in_markdown_and_latex(tmp_path):
+def test_names_stay_text_in_markdown_and_latex():
     name = "<b>$x_$"
-    View("v", name, name, [name, "mean_rank"], [["a|b [c](d)", "3 [2, 4]"]]).write(tmp_path)
+    view = View("v", name, name, [], [], [Column(name), Column("mean_rank")], [["a|b [c](d)", "3 [2, 4]"]])
     escaped = r"\<b\>\$x\_\$"
-    assert (tmp_path / "v.md").read_text().splitlines() == [
+    assert view.markdown().splitlines() == [
         f"**{escaped}**",
         "",
         f"| {escaped} | mean_rank |",
@@ -330,4 +331,4 @@ def test_names_stay_text_in_markdown_and_latex(tmp_path):
         "",
         escaped,
     ]
-    assert r"\textless{}b\textgreater{}\$x\_\$ & mean\_rank" in (tmp_path / "v.tex").read_text()
+    assert r"\textless{}b\textgreater{}\$x\_\$" in latex_table(view) and name not in latex_table(view)
