@@ -331,4 +331,4 @@ def test_names_stay_text_in_markdown_and_latex():
         "",
         escaped,
     ]
-    assert r"\textless{}b\textgreater{}\$x\_\$" in latex_table(view) and name not in latex_table(view)
+    assert r"$<$b$>$\$x\_\$" in latex_table(view) and name not in latex_table(view)
