@@ -232,6 +232,7 @@ def test_everyday_wording_finds_a_phenotype_and_says_how(explorer):
         first, _, reason = explorer.rows()[0][0].partition("\n")
         assert first == name and how in reason, typed
         assert "lucidvec map" in shown and "Neoplasm" not in shown
+    assert "lacks “no” may mean the opposite" in explorer.open("phenotype", q="no tremor")
     assert "Neoplasm" in explorer.open("phenotype", q="canc")
     assert "Try fewer or other words" in explorer.open("phenotype", q="canc xyzzy")
 

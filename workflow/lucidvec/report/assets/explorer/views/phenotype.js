@@ -3,6 +3,7 @@
 const FIRST_MATCHES = 10;
 const FIRST_CHILDREN = 12;
 const REASON_WORDS = 4;
+const NEGATION = /\b(?:no|not|never|without|cannot|cant|\w+n['’]t)\b/i;
 
 views.set("phenotype", {
   heading: "Phenotypes",
@@ -32,7 +33,7 @@ views.set("phenotype", {
       meant
         ? [howFound(q, meant), await termPage(meant.term)]
         : paragraph(summary, matches.length > 0 && " None is surely the one, so choose:"),
-      partialWarning(matches),
+      partialWarning(q, matches),
       meant && others.length > 0 && element("h2", {}, counted(others.length, "other matching term")),
       others.length > 0 && longTable(matchColumns, others, FIRST_MATCHES),
       !meant && searchHint(q, matches),
@@ -85,11 +86,15 @@ function howFound(text, { term, label, oldId, isRespelt }) {
   return [respelling, label?.kind != null && note(`${quoted(label.text)} is a ${synonymKind(label.kind)} of:`)];
 }
 
-function partialWarning(matches) {
+function partialWarning(text, matches) {
+  const negation = text.match(NEGATION)?.[0];
   return (
     matches.length > 0 &&
     matches.every((match) => match.missing) &&
-    warning("No term has all of these words. These have some.")
+    warning(
+      "No term has all of these words. These have some.",
+      negation && ` One that lacks ${quoted(negation)} may mean the opposite.`,
+    )
   );
 }
 

@@ -78,7 +78,7 @@ function termsFound(text, matches) {
     .slice(0, SEARCH_TERMS)
     .map((match) => element("li", {}, termLink(match.term), " ", aside(match.term.id), matchedAs(match)));
   return [
-    partialWarning(matches),
+    partialWarning(text, matches),
     element("ul", { className: "terms" }, listed),
     matches.length > SEARCH_TERMS &&
       paragraph(link(`All ${counted(matches.length, "matching term")}`, "phenotype", { q: text })),
