@@ -25,11 +25,13 @@ from browser import DESKTOP, PHONE, browser, page, scrolls_sideways, serious_vio
 from conftest import rows_of
 from lucidvec.categories.given_names import fit_id
 from lucidvec.evaluation.claims import judge_claims
-from lucidvec.evaluation.scores import Measure, resample
+from lucidvec.evaluation.scores import Measure, Score, resample
 from lucidvec.evaluation.similarity import spearman
+from lucidvec.io.home import HOME
 from lucidvec.phenotypes.neighbours import Neighbour, Neighbours
 from lucidvec.report.answers import other_answers, reading_answer
 from lucidvec.report.contents import REPORT_FILES
+from lucidvec.report.data_sets import ABOUT, DataSets
 from lucidvec.report.examples import Examples, example_terms
 from lucidvec.report.findings import claims_view, findings
 from lucidvec.report.headline import headline_view
@@ -102,7 +104,7 @@ def invented_run(readability, noise, categories=80):
 
 
 def reading_of(scored, manifest):
-    return reading_answer(word_standings(scored, manifest.embeddings))
+    return reading_answer(word_standings(scored, manifest.embeddings), {})
 
 
 def test_the_most_readable_is_chosen_and_its_loss_on_the_same_pairs_is_called_a_loss():
@@ -174,7 +176,89 @@ def test_each_claim_gets_its_own_verdict_with_its_margin_and_no_p_of_zero():
     assert min(float(row[view.header.index("p")]) for row in view.rows) > 0 and "< 0.001" in view.cells[0]
 
     unsettled = [replace(test, verdict="not settled") if test.verdict == "holds" else test for test in tests]
-    assert findings(unsettled)[1].verdict == "fails in 1 of 2"
+    assert findings(unsettled)[1].verdict == "1 fails, 1 not settled"
+
+
+def test_a_sure_loss_that_may_be_within_the_margin_and_a_lower_rank_are_worded_for_what_they_are():
+    texts, terms = Measure("classification", "texts", 1), Measure("synonym", "terms", 1)
+    scored = [
+        ("base", 1, texts.mean("accuracy", np.full(400, 100.0), variant="selected", keep=True)),
+        ("thin", 1, texts.mean("accuracy", np.repeat([0, 100.0], [10, 390]), variant="selected", keep=True)),
+        ("base", 1, terms.mean("mean_rank", np.arange(50.0) + 1500, variant="mean", keep=True)),
+        ("base", 1, terms.mean("mean_rank", np.arange(50.0), variant="blend", keep=True)),
+    ]
+    tests = judge_claims(scored, {"thin": "base"})
+    _, _, classified, *_, blend = findings(tests)
+    assert classified.verdict == "not settled" and "1 too close to a loss of 2 to call" in classified.detail
+    assert "worse by 2.5" in classified.detail and "a clear loss for thin, but it may be under 2" in classified.detail
+    assert "better by 1,500 places" in blend.detail
+    header, rows = claims_view(tests).download()
+    loss, gain = (dict(zip(header, row, strict=True)) for row in rows)
+    assert (loss["Gain"], loss["Must exceed"], gain["Gain, low"]) == ("-2.5", "-2.0", "1500")
+    assert 0 < float(gain["p"]) < 1e-6
+
+
+def test_a_mean_of_data_sets_is_called_one_and_the_sparse_embedding_is_sized():
+    scored, manifest = invented_run({"lucid": 26}, {"lucid": 1.5})
+    agreeing = (np.arange(30.0), np.arange(30.0))
+    scored += [similarity("lucid", "more", *agreeing, metric) for metric in ("spearman", "spearman_base")]
+    scored.append(("lucid", 1, Measure("dimensions", "", 1).exact("zeros", 93, 1000)))
+    first = next(score.value for _, _, score in scored if score.metric == "spearman_base")
+    standings = word_standings(scored, manifest.embeddings)
+    (answer,) = other_answers(scored, standings)
+    expected = f"of {(first + 1) / 2:.2f} (the mean of {first:.2f} on 400 in pairs and 1.00 on 30 in more)"
+    assert expected in answer.points["Why"]
+    reading = reading_answer(standings, {"base": 10_000})
+    assert "(mean of 2 sets)" in reading.points["Cost"] and "the 10,000 most frequent words" in reading.points["Cost"]
+    assert "1,000 dimensions" in reading.nature and "about 70" in reading.nature
+    assert "most frequent" not in reading_of(scored, manifest).points["Cost"]
+
+
+@pytest.mark.parametrize(
+    ("with_vectors", "choice", "verdict"),
+    [
+        (37.1, "without vectors", "add nothing"),
+        (38.2, "without vectors", "add nothing"),
+        (60, "glove", "clearly help"),
+        (15, "without vectors", "clearly do harm"),
+    ],
+)
+def test_vectors_are_chosen_for_patients_and_notes_only_where_they_clearly_help(with_vectors, choice, verdict):
+    def score(embedding, task, variant, metric, value):
+        return embedding, 1, Score(task, "set", variant, metric, value, value - 6, value + 6, n=500)
+
+    scored = [
+        score("baseline", "diseases", "resnik", "first_match", 25.6),
+        score("baseline", "diseases", "without_vectors", "first_match", 37.8),
+        score("glove", "diseases", "with_vectors", "first_match", with_vectors),
+        score("baseline", "annotation", "", "f1", 37.8),
+        score("glove", "annotation", "", "f1", with_vectors),
+    ]
+    diseases, notes = other_answers(scored, [])
+    for answer in (diseases, notes):
+        assert answer.choice.endswith(choice) and f"Vectors {verdict}" in answer.points["Why"]
+        assert f"{with_vectors:.1f}% with those of glove, and 37.8% with none" in answer.points["Why"]
+    assert "25.6% for Resnik" in diseases.points["Why"] and "clearly ahead" in diseases.points["How sure"]
+
+
+def test_only_a_source_of_the_catalogue_is_described_and_none_in_a_private_report(finished):
+    assert ABOUT.keys() <= yaml.safe_load((HOME / "resources/sources.yaml").read_text()).keys()
+    record = json.loads((finished / "results/record/run.json").read_text())
+    settings = record["settings"]
+    assert DataSets(record, False).labels() == ""
+    record["sources"] += [{"name": name, "origin": "a wheel"} for name in ("simlex", "wordsim", "pubmed")]
+    sources = {"a": "simlex", "b": "wordsim", "simlex": "data/pairs.tsv"}
+    settings["similarity"]["datasets"] = {name: {"source": source} for name, source in sources.items()}
+    settings["classification"]["datasets"]["topics"] |= {"source": "pubmed", "mesh": "mesh"}
+    for sources in (settings["corpus"]["corpora"]["tiny"], settings["phenotypes"]["encyclopedia"]):
+        sources["sources"] = [{"source": "pubmed"}]
+    public, private = (DataSets(record, is_private) for is_private in (False, True))
+    assert "Pairs: a and b (general English, not biomedical) and simlex. " in public.overview()
+    assert "branch of diseases" in public.labels() and public.encyclopedia().endswith("was MEDLINE abstracts.")
+    assert "also in the training corpus" in private.labels()
+    assert not re.search(
+        "(?i)medline|english|pubmed|data/", private.overview() + private.labels() + private.encyclopedia()
+    )
 
 
 # --- LaTeX
@@ -272,6 +356,45 @@ def test_the_page_speaks_plainly_and_has_no_holes(finished):
     methods = (finished / "results/report/methods.md").read_text()
     assert f"numpy {np.__version__}" in methods and "SPINE (Subramanian et al. 2018)" in methods
     assert "4-fold" in methods and "Retrofitting" not in methods
+    assert all(words in methods for words in ("k-means", "learnt on the other", "lambda is the weight", "γn words"))
+    assert "Pairs: pairs. Texts: topics. Terms: tiny." in answer and "not run" not in answer
+    classes = len({label for _, label in tiny.labelled_texts()})
+    assert f"has {classes} classes: “" in page.select_one("#classification p").get_text()
+    assert "Vectors add nothing" in page.select_one("#annotation").get_text()
+
+
+def test_a_tables_download_holds_what_the_page_shows_as_plain_numbers(finished):
+    for table in soup_of(finished).select("table"):
+        rows = rows_of((finished / f"results/report/tables/{table['id'][6:]}.tsv").read_text())
+        headings = [next(cell.stripped_strings) for cell in table.select("thead th")]
+        shown = table.select("tbody tr:not(.group)")
+        assert len(rows) == len(shown)
+        for row, line in zip(rows, shown, strict=True):
+            for heading, cell in zip(headings, line.select("th, td"), strict=True):
+                if "number" not in cell.get("class", []):
+                    assert row[heading] == cell.get_text()
+                elif heading != "p":
+                    numbers = re.findall(r"-?[\d.]+", cell.get_text().replace(",", "").replace("−", "-"))
+                    parts = (row.get(heading + ending) for ending in ("", ", low", ", high", ", n"))
+                    assert list(map(float, filter(None, parts))) == list(map(float, numbers))
+
+
+def test_a_level_of_chance_says_whose_it_is(finished):
+    scores = rows_of((finished / "results/tables/scores.tsv").read_text())
+    chance = {row["embedding"]: float(row["value"]) for row in scores if row["metric"] == "explained_chance"}
+    expected = f"chance: dense {chance['glove']:.1f}, sparse {chance['spine-skipgram']:.1f}"
+    assert all(
+        expected in soup_of(finished).select_one(f"#table-{name}").get_text() for name in ("headline", "explanations")
+    )
+
+
+def test_a_stand_in_leaves_the_stored_column_its_name(finished):
+    (stored, *_), (shown, *_) = (
+        rows_of((finished / f"results/{folder}/top_words.tsv").read_text()) for folder in ("tables", "report/tables")
+    )
+    assert list(stored) == ["embedding", "asthma", "alzheimer", "insulin", "nras"]
+    stand_in, top_words = re.fullmatch(r"\((\w+) stands in\) (.*)", stored["nras"]).groups()
+    assert shown[f"{stand_in} (for nras)"] == top_words
 
 
 def test_a_figures_data_are_the_scores(finished):
@@ -286,6 +409,8 @@ def test_each_section_with_no_data_gives_a_config_that_gets_it(bare, tmp_path, m
     page = soup_of(bare)
     assert "no embedding that is made to be read" in page.select_one("#answer").get_text()
     assert {verdict.get_text() for verdict in page.select(".verdict")} == {"not tested"}
+    unrun = {link["href"] for link in page.select(".contents span:has(small) a")}
+    assert unrun == {"#similarity", "#classification", "#phenotypes", "#diseases", "#annotation"}
     assert "Belonging is missing" in page.select_one("#scores").get_text()
     monkeypatch.chdir(shutil.copytree(bare, tmp_path / "copy"))
     Path("more.yaml").write_text("\n".join(snippet.get_text() for snippet in page.select(".lacking pre")))

@@ -1,6 +1,6 @@
 """The report's first screen: which embedding is best for what, at what cost and how surely, worded from the scores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from lucidvec.evaluation.claims import Scored
@@ -13,6 +13,7 @@ from lucidvec.report.wording import counted, listed, number
 
 READABILITY = "is_by_category"
 MOST_NAMED = 3
+TOO_FEW = "These are too few to be sure."
 # The embedding to read is found by these in turn: each drops those that are clearly behind on it.
 _CRITERIA = {
     READABILITY: "less readable",
@@ -24,16 +25,23 @@ _CRITERIA = {
 
 @dataclass
 class Answer:
-    """What to use for a purpose, and some labelled sentences on why. `section` is where the report has the scores."""
+    """What to use for a purpose, and some labelled sentences on why. `section` is where the report has the scores.
+
+    `nature` says what kind of thing the choice is, where the report has room for that.
+    """
 
     purpose: str
     choice: str
     points: dict[str, str]
     section: str
+    nature: str = ""
 
 
-def reading_answer(standings: list[Standing]) -> Answer | None:
-    """The sparse embedding to use where dimensions are to be read, if the run has one."""
+def reading_answer(standings: list[Standing], cut_to: Mapping[str, int]) -> Answer | None:
+    """The sparse embedding to use where dimensions are to be read, if the run has one.
+
+    `cut_to` gives, for each base that has more words, how many its sparse embeddings hold.
+    """
     candidates = [one for one in standings if one.base]
     contests: dict[str, Contest] = {}
     for metric in _CRITERIA:
@@ -45,10 +53,10 @@ def reading_answer(standings: list[Standing]) -> Answer | None:
     base = next(one for one in standings if one.embedding == chosen.base)
     points = {
         "Why": _merits(chosen, base),
-        "Cost": _cost(chosen, base) + _cheaper(chosen, standings),
+        "Cost": _cost(chosen, base) + _cheaper(chosen, standings) + _vocabulary(cut_to.get(base.embedding)),
         "How sure": _sureness(chosen, base, contests, level),
     }
-    return Answer("To read and explain", chosen.embedding, points, "readability")
+    return Answer("To read and explain", chosen.embedding, points, "readability", _nature(chosen))
 
 
 def other_answers(scored: list[Scored], standings: list[Standing]) -> Iterator[Answer]:
@@ -57,12 +65,13 @@ def other_answers(scored: list[Scored], standings: list[Standing]) -> Iterator[A
         chosen = _preferred(result)
         text = (
             f"It agrees with people's ratings of {counted(chosen.count('spearman'), 'pair')} of words at a correlation "
-            f"of {_value(chosen, 'spearman')}, where chance is 0."
+            f"of {_value(chosen, 'spearman')}{_parts(chosen, 'spearman')}, where chance is 0."
         )
         yield _answer("To compare words", chosen, text, result, "spearman", "similarity")
     if result := contest(standings, "accuracy"):
         chosen = _preferred(result)
-        text = f"It labels {_value(chosen, 'accuracy')}% of {counted(chosen.count('accuracy'), 'text')} rightly."
+        texts = counted(chosen.count("accuracy"), "text")
+        text = f"It labels {_score(chosen, 'accuracy')} of {texts} rightly{_parts(chosen, 'accuracy')}."
         counts, majority = baseline(scored, "accuracy_tfidf"), baseline(scored, "accuracy_majority")
         if counts is not None and majority is not None:
             text += f" Word counts, with no embedding, get {counts:.1f}%, and chance is {majority:.0f}%."
@@ -70,21 +79,48 @@ def other_answers(scored: list[Scored], standings: list[Standing]) -> Iterator[A
     yield from _system_answer(
         system_standings(scored, "synonym"),
         ("To match a phrase to its term", "first_match", "phenotypes"),
-        "It ranks the right term of the ontology first for {value}% of {count:,} synonyms.",
+        "It ranks the right term first for {value}% of {count:,} synonyms{parts}.",
         {"mean": "the mean of word vectors", "trigrams": "spelling alone", "random": "chance"},
     )
     yield from _system_answer(
         system_standings(scored, "diseases"),
         ("To rank a patient's diseases", "first_match", "diseases"),
-        "It ranks the diagnosis first for {value}% of {count:,} patients.",
-        {"without_vectors": "lucidvec without vectors", "resnik": "Resnik's usual method"},
+        "It ranks the diagnosis first for {value}% of {count:,} patients{parts}.",
+        {"resnik": "Resnik's usual method"},
     )
     yield from _system_answer(
         system_standings(scored, "annotation"),
         ("To find terms in notes", "f1", "annotation"),
-        "Its terms agree with those that people labelled in {count:,} documents at an F1 of {value}%.",
+        "Its terms agree with those that people labelled in {count:,} documents at an F1 of {value}%{parts}.",
         {},
     )
+
+
+def _nature(chosen: Standing) -> str:
+    text = f"This sparse one rewrites an ordinary dense one, its base {chosen.base}"
+    if "zeros" not in chosen:
+        return f"{text}, so that each dimension is a topic."
+    dims = chosen.count("zeros")
+    active = dims * (1 - chosen.value("zeros") / 100)
+    return f"{text}, in {dims:,} dimensions, each a topic, of which a word uses about {active:,.0f}."
+
+
+def _vocabulary(words: int | None) -> str:
+    return f" It holds the {words:,} most frequent words; others are encoded from its base on demand." if words else ""
+
+
+def _parts(standing: Standing, metric: str) -> str:
+    """Where a score is the mean of several data sets: a bracket that says so, with their own scores if they are few."""
+    parts = standing.by_dataset(metric)
+    if not 1 < len(parts) <= MOST_NAMED:
+        return _mean_of(standing, metric)
+    scores = [f"{_score(part, metric)} on {part.count(metric):,} in {name}" for name, part in parts.items()]
+    return f" (the mean of {listed(scores)})"
+
+
+def _mean_of(standing: Standing, metric: str) -> str:
+    count = len(standing.by_dataset(metric))
+    return f" (mean of {count} sets)" * (count > 1)
 
 
 def _merits(chosen: Standing, base: Standing) -> str:
@@ -92,8 +128,8 @@ def _merits(chosen: Standing, base: Standing) -> str:
     if READABILITY in chosen and READABILITY in base:
         sentences.append(
             f"Its readability (how well dimensions gather known categories of words) is "
-            f"{_value(chosen, READABILITY)} of 100, against {_value(base, READABILITY)} for its base and "
-            f"{_value(chosen, READABILITY + CHANCE)} by chance."
+            f"{_value(chosen, READABILITY)} of 100{_mean_of(chosen, READABILITY)}, against "
+            f"{_value(base, READABILITY)} for its base and {_value(chosen, READABILITY + CHANCE)} by chance."
         )
     else:
         sentences.append("Its readability was not measured against categories of words.")
@@ -109,12 +145,13 @@ def _cost(chosen: Standing, base: Standing) -> str:
     if change := chosen.change:
         sentences.append(
             f"On the same {counted(chosen.count('spearman'), 'pair')} of words, it agrees with people's ratings at "
-            f"{_value(chosen, 'spearman')} and its base at {_value(chosen, 'spearman_base')}: {_judged(change, 2)}."
+            f"{_value(chosen, 'spearman')}{_mean_of(chosen, 'spearman')} and its base at "
+            f"{_value(chosen, 'spearman_base')}: {_judged(change, 2)}."
         )
     if "accuracy" in chosen and "accuracy" in base:
         sentences.append(
-            f"It labels {_value(chosen, 'accuracy')}% of texts rightly, its base {_value(base, 'accuracy')}%: "
-            f"{_judged(chosen['accuracy'] - base['accuracy'], 1)}."
+            f"It labels {_score(chosen, 'accuracy')} of texts rightly{_mean_of(chosen, 'accuracy')}, its base "
+            f"{_score(base, 'accuracy')}: {_judged(chosen['accuracy'] - base['accuracy'], 1)}."
         )
     return " ".join(sentences) or "Unknown: the run has no rated pairs of words or labelled texts to measure it on."
 
@@ -172,15 +209,41 @@ def _system_answer(
     purpose, metric, section = question
     if not (result := contest(standings, metric)):
         return
-    chosen = result.leader
-    text = template.format(value=_value(chosen, metric), count=chosen.count(metric))
+    ranked = [*result.level, *result.behind]
+    plain = next((one for one in ranked if _is_without_vectors(one)), None)
+    helped = next((one for one in ranked if one.embedding != glossary.NO_EMBEDDING), None)
+    chosen = plain if plain and plain in result.level and result.leader is helped else result.leader
+    text = template.format(value=_value(chosen, metric), count=chosen.count(metric), parts=_parts(chosen, metric))
     if section == "phenotypes" and (meaning := glossary.system(chosen.system).meaning):
         text = f"{meaning} {text}"
-    ranked = [*result.level, *result.behind]
     firsts = {name: next((one for one in ranked if one.system == system), chosen) for system, name in others.items()}
     if scale := [f"{_value(one, metric)}% for {name}" for name, one in firsts.items() if one is not chosen]:
         text = f"{text[:-1]}, against {listed(scale)}."
-    yield _answer(purpose, chosen, text, result, metric, section)
+    if not (plain and helped):
+        yield _answer(purpose, chosen, text, result, metric, section)
+        return
+    text += f" {_worth_of_vectors(helped, plain, metric)}"
+    # That sentence has compared the two, which leaves the other methods.
+    rest = [one for one in ranked if one is chosen or (one.embedding == glossary.NO_EMBEDDING and one is not plain)]
+    answer = _answer(purpose, chosen, text, contest(rest, metric) or result, metric, section)
+    if len(rest) == 1:
+        answer.points["How sure"] = "" if result.has_enough_items else TOO_FEW
+    yield answer
+
+
+def _is_without_vectors(standing: Standing) -> bool:
+    """Whether this is lucidvec's own ranker or annotator, given no embedding."""
+    return standing.embedding == glossary.NO_EMBEDDING and standing.system in ("", "without_vectors")
+
+
+def _worth_of_vectors(helped: Standing, plain: Standing, metric: str) -> str:
+    """A sentence on what the best vectors add to the same system without any."""
+    gain = helped[metric] - plain[metric]
+    verdict = "add nothing that this run can measure"
+    if gain.units >= MIN_UNITS and (gain.low > 0 or gain.high < 0):
+        verdict = "clearly help" if gain.value > 0 else "clearly do harm"
+    scores = f"{_score(helped, metric)} with those of {helped.embedding}, and {_score(plain, metric)} with none"
+    return f"Vectors {verdict}: {scores}."
 
 
 def _preferred(result: Contest) -> Standing:
@@ -203,7 +266,7 @@ def _answer(purpose: str, chosen: Standing, text: str, result: Contest, metric: 
     else:
         sureness = "The run has nothing to compare it with."
     if not result.has_enough_items:
-        sureness += " These are too few to be sure."
+        sureness += f" {TOO_FEW}"
     if result.apart:
         sureness += f" {_subject(result.apart)} scored on other pairs, and not compared."
     return Answer(purpose, _name(chosen), {"Why": text, "How sure": sureness}, section)

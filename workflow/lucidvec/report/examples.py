@@ -71,7 +71,12 @@ class Examples:
     def note(self) -> str:
         """A sentence that names the stand-ins chosen so far, if there are any."""
         swaps = ", ".join(f"“{used}” for “{asked}”" for asked, used in self.stand_ins.items() if used)
-        return f"Where an embedding lacks a word of the config, another stands in: {swaps}." if swaps else ""
+        if not swaps:
+            return ""
+        return (
+            f"Examples are kept to the {len(self._rows):,} frequent words that every embedding holds, so others stand "
+            f"in: {swaps}. The explorer also takes a rarer word, if the dense embedding knows it."
+        )
 
     def _is_whole(self, text: str) -> bool:
         """Whether every model has a text as a word, or has all of its words."""

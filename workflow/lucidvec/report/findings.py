@@ -1,7 +1,7 @@
 """The verdicts on the claims, in plain words, and the table of their tests."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lucidvec.evaluation import claims
@@ -16,6 +16,10 @@ SMALLEST_SHOWN_P = 0.001
 HOLDS, FAILS, UNSETTLED = "holds", "does not hold", "not settled"
 
 
+def _needs_system(name: str, data: str = "an ontology and an encyclopedia") -> str:
+    return f"{data}, and this way of matching switched on: in config.yaml, add {name} to the list phenotypes.methods"
+
+
 class _Claim(NamedTuple):
     """A claim as a reader meets it: who made it, the unit of its gains, and what a run needs to test it."""
 
@@ -25,7 +29,7 @@ class _Claim(NamedTuple):
     needs: str
 
 
-_READABILITY, _SIMILARITY, _RANK = "points of readability", "in correlation", "places of mean rank"
+_READABILITY, _SIMILARITY, _RANK = "points of readability", "in correlation", "places in the right term's mean rank"
 _CLAIMS = {  # by the claim and the metric of their tests
     (claims.INTERPRETABLE, "is_by_category"): _Claim(
         "A sparse embedding is more readable than its base",
@@ -58,19 +62,19 @@ _CLAIMS = {  # by the claim and the metric of their tests
         "Representing a phrase by its linked encyclopedia pages beats the mean of its word vectors",
         PHENOTYPE_PAPER,
         _RANK,
-        "an ontology, an encyclopedia, and linked_pages among phenotypes.methods",
+        _needs_system("linked_pages"),
     ),
     (claims.SECOND_ORDER, "mean_rank"): _Claim(
         "Representing a phrase by the passages about each word (second order) beats the mean of its word vectors",
         f"{PHENOTYPE_PAPER}, as lucidvec adapts it",
         _RANK,
-        "an ontology, an encyclopedia, and second_order among phenotypes.methods",
+        _needs_system("second_order"),
     ),
     (claims.BLEND, "mean_rank"): _Claim(
         "A blend of vectors and spelling beats the mean of a phrase's word vectors",
         "lucidvec",
         _RANK,
-        "an ontology, and blend among phenotypes.methods",
+        _needs_system("blend", "an ontology"),
     ),
 }
 
@@ -102,33 +106,49 @@ def _verdict(tests: list[Comparison]) -> tuple[str, str]:
     if len(counts) < 2:
         verdict = next(iter(counts), "not tested")
         return verdict, {HOLDS: "good", FAILS: "bad"}.get(verdict, "unsure")
-    if not counts[HOLDS]:
-        return f"fails in {counts[FAILS]} of {len(tests)}", "bad"
-    if counts[FAILS]:
+    if counts[HOLDS] and counts[FAILS]:
         return "mixed", "unsure"
-    return "mostly not settled" if counts[UNSETTLED] > counts[
-        HOLDS
-    ] else f"holds in {counts[HOLDS]} of {len(tests)}", "unsure"
+    count, verb, tone = (counts[HOLDS], "hold", "unsure") if counts[HOLDS] else (counts[FAILS], "fail", "bad")
+    return f"{count} {verb}{'s' * (count == 1)}, {counts[UNSETTLED]} {UNSETTLED}", tone
 
 
 def _detail(tests: list[Comparison], claim: _Claim) -> str:
-    """The count of each verdict, the range of the gains, and where the claim fails."""
+    """The count of each verdict, the range of the gains, and where the claim fails or a loss is left unsettled."""
     counts = Counter(test.verdict for test in tests)
-    gains = span((test.gain for test in tests), _decimals(tests[0]), signed=True)
+    margin = tests[0].margin
+    unsettled = f"too close to a loss of {margin:g} to call" if margin else "too close to call"
     sentences = [
         f"Of {counted(len(tests), 'comparison')}: {counts[HOLDS]} for, {counts[FAILS]} against, "
-        f"{counts[UNSETTLED]} too close to call.",
-        f"The difference is {gains} {claim.unit}.",
+        f"{counts[UNSETTLED]} {unsettled}.",
+        f"As measured, it {_gains([test.gain for test in tests], _decimals(tests[0]))} {claim.unit}.",
     ]
     if 0 < counts[FAILS] < len(tests):
-        failing = dict.fromkeys(test.embedding for test in tests if test.verdict == FAILS)
-        sentences.append(f"It fails for {listed(list(failing), most=3)}.")
+        sentences.append(f"It fails for {_embeddings([test for test in tests if test.verdict == FAILS])}.")
+    losing = [test for test in tests if test.verdict == UNSETTLED and test.high < 0 and test.n >= MIN_UNITS]
+    if margin and losing:
+        sentences.append(f"There is a clear loss for {_embeddings(losing)}, but it may be under {margin:g}.")
     return " ".join(sentences)
+
+
+def _gains(gains: list[float], decimals: int) -> str:
+    """The range of some gains, with their direction in words, since for a rank less is better.
+
+    >>> _gains([1, 2], 0), _gains([-1, -2], 0), _gains([-1, 2], 0)
+    ('is better by 1 to 2', 'is worse by 1 to 2', 'ranges from worse by 1 to better by 2')
+    """
+    lowest, highest = min(gains), max(gains)
+    if lowest < 0 < highest:
+        return f"ranges from worse by {number(-lowest, decimals)} to better by {number(highest, decimals)}"
+    return f"is {'worse' if lowest < 0 else 'better'} by {span(map(abs, gains), decimals)}"
+
+
+def _embeddings(tests: list[Comparison]) -> str:
+    return listed(list(dict.fromkeys(test.embedding for test in tests)), most=3)
 
 
 def _decimals(test: Comparison) -> int:
     """With fewer, a change of correlation near the margin could not be told from it."""
-    return 3 if test.metric == "spearman" else 1
+    return {"spearman": 3, "mean_rank": 0}.get(test.metric, 1)
 
 
 def claims_view(comparisons: list[Comparison]) -> View:
@@ -140,19 +160,29 @@ def claims_view(comparisons: list[Comparison]) -> View:
         "embedding": Column("Embedding"),
         "verdict": Column("Verdict"),
         "gain": Column(
-            "Difference", "number", "From what the claim compares with, on the same items.", glossary.HIGHER, "0"
+            "Gain",
+            "number",
+            "Over what the claim compares with, on the same items. Below 0 is a loss. For a rank, it is places gained.",
+            glossary.HIGHER,
         ),
-        "p, Holm": Column("p", "number", "Of a two-sided paired bootstrap test, after Holm's correction for all rows."),
+        "margin": Column("Must exceed", "number", "The claim is that the gain is above this: 0, or the loss allowed."),
+        "p, Holm": Column(
+            "p",
+            "number",
+            "Whether the gain differs from what it must exceed, by a two-sided paired bootstrap test. Holm's "
+            "correction for all rows raises it, often to 1.",
+        ),
         "task": Column("Data", "prose"),
         "n": Column("Items", "number"),
     }
     note = (
-        f"A claim holds, or does not, where p is under {ALPHA}. A claim of little loss is tested against its margin, "
-        f"and the others against 0. Fewer than {MIN_UNITS} items settle nothing. Brackets hold 95% intervals, which "
-        "are not corrected: one may exclude the margin while the verdict is not settled."
+        f"A claim holds, or does not, where p is under {ALPHA}. So a loss can be sure, with its interval below 0, and "
+        f"yet not be surely more than the loss allowed. Fewer than {MIN_UNITS} items settle nothing. Brackets hold 95% "
+        "intervals, which are not corrected: one may exclude what the gain must exceed while nothing is settled."
     )
     shown = [_shown(test, has_seeds) for test in tests]
-    return View.of("claims", "Every test of the claims", note, list(map(_stored, tests)), columns, shown)
+    view = View.of("claims", "Every test of the claims", note, list(map(_stored, tests)), columns, shown)
+    return replace(view, exact={"p": [f"{test.p_holm:.3g}" for test in tests]})
 
 
 def _stored(test: Comparison) -> dict[str, str]:
@@ -177,6 +207,7 @@ def _shown(test: Comparison, has_seeds: bool) -> dict[str, str]:
         "embedding": test.embedding + f" (seed {test.seed})" * has_seeds,
         "verdict": test.verdict,
         "gain": with_interval(test.gain, test.low, test.high, _decimals(test), signed=True),
+        "margin": number(-test.margin, _decimals(test)),
         "p, Holm": f"< {SMALLEST_SHOWN_P}" if test.p_holm < SMALLEST_SHOWN_P else number(test.p_holm, 3),
         "task": f"{test.dataset}, {test.task}s" if test.metric == "mean_rank" else test.dataset,
         "n": number(test.n, 0),

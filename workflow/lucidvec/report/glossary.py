@@ -29,7 +29,11 @@ METRICS = {
     "is_by_category_projection": Metric(
         "Widened base", "The base projected at random to as many dimensions, since width alone helps.", NEITHER
     ),
-    "is_by_dimension": Metric("By dimension", "Readability with each dimension's best category, averaged over those."),
+    "is_by_dimension": Metric(
+        "By dimension",
+        "Readability turned round: each dimension's best category, averaged over dimensions. It is far lower where "
+        "there are many more dimensions than categories, since most are then about something that no category names.",
+    ),
     "is_held_out": Metric("Held out", "Readability with the dimension chosen on half the words, scored on the rest."),
     "explained": Metric(
         "Explained, %",
@@ -41,8 +45,13 @@ METRICS = {
         "Faithfulness: how much of a word's weight lies on dimensions whose topic it fits, as another dense embedding "
         "judges, so how true an explanation is.",
     ),
-    "top10": Metric("Top ten, %", "The base's word similarity that each word's ten strongest dimensions keep alone."),
-    "kept": Metric("Kept, %", "The base's word similarity that all the dimensions keep.", chance="0"),
+    "top10": Metric("Top ten, %", "The same as Kept, with only each word's ten strongest dimensions."),
+    "kept": Metric(
+        "Kept, %",
+        "Its word similarity as a percentage of its base's. Over 100, it agrees with people better than its base does, "
+        "which may be noise if the interval holds 100.",
+        chance="0",
+    ),
     "neighbours": Metric("Neighbours, %", "How many of a word's ten nearest words are also its nearest in the base."),
     "spearman": Metric(
         "Word similarity",
@@ -89,7 +98,11 @@ CLASSIFIERS = {
     "selected": METRICS["accuracy"]._replace(
         meaning=METRICS["accuracy"].meaning + " The classifier is chosen without the texts that it is tested on."
     ),
-    "best_on_test": Metric("Best on test", f"The best classifier in hindsight: the optimistic rule of {SPARSE_PAPER}"),
+    "best_on_test": Metric(
+        "Best on test",
+        f"The one classifier that did best on all folds, in hindsight: the rule of {SPARSE_PAPER}, which tends to "
+        "flatter. The first score can still be higher, since it chooses a classifier afresh for each fold.",
+    ),
     "svm": Metric("SVM"),
     "forest": Metric("Random forest"),
     "boosting": Metric("Boosting"),
@@ -112,7 +125,11 @@ SYSTEMS = {
     ),
     "linked_pages": System("linked pages", f"The literal recipe of {PHENOTYPE_PAPER}: whole pages for a phrase."),
     "random_unknown": System("control", "The mean, with a random vector for each unknown word."),
-    "blend": System("blend", "A learnt mix of word vectors, spelling, and Greek and Latin roots."),
+    "blend": System(
+        "blend",
+        "A mix of word vectors, spelling and word roots. No synonym is indexed, and each half of the terms is scored "
+        "with a few weights learnt on the other.",
+    ),
     "trigrams": System("spelling", "Shared runs of three letters, with no embedding."),
     "random": System("chance", "A random order."),
     "transformer": System("transformer", "A pretrained sentence encoder."),
@@ -123,13 +140,24 @@ SYSTEMS = {
 
 # Each completes a sentence that starts with the method's name.
 SPARSE_METHODS = {
-    "lucid": "puts a word on the few clusters of words where it belongs, and is lucidvec's own method.",
-    "spowv": "rebuilds each word from a few learnt directions.",
+    "lucid": "is lucidvec's own: each dimension is a cluster of words, and a word lies on the clusters nearest to it.",
+    "spowv": "rebuilds each word from a small share of many learnt directions.",
     "spine": "is a neural network whose values are pushed to 0 or 1.",
-    "nonnegative": "rebuilds each word from a few learnt directions, with no negative values.",
+    "nonnegative": "rebuilds each word from a small share of many learnt directions, with no negative values.",
     "topk": "is a neural network that keeps only its strongest values.",
     "ica": "turns the base so that its dimensions are independent, and has no zeros.",
     "guided": "is taught half of each category's words, so its readability is scored only on the rest.",
+}
+
+# The settings that grids usually vary.
+SETTINGS = {
+    "lambda": "the weight of the penalty on the size of values",
+    "tau": "the weight of the penalty on the size of the learnt directions",
+    "rl": "the weight of the error in rebuilding a word",
+    "psl": "the weight of the penalty on values between 0 and 1",
+    "asl": "the weight of the penalty on dimensions that many words use",
+    "noise": "the noise that is added in training",
+    "active": "the number of dimensions that a word may use",
 }
 
 

@@ -10,9 +10,9 @@ from lucidvec.report.pivots import CHANCE, FAITHFULNESS
 from lucidvec.report.score_views import BRACKETS
 from lucidvec.report.standings import Standing, baseline, system_standings, word_standings
 from lucidvec.report.view import Column, View
-from lucidvec.report.wording import span, with_interval
+from lucidvec.report.wording import span, spans, with_interval
 
-# The columns of the TSV file: each one's metric and decimals.
+# The columns of the TSV file in results/tables: each one's metric and decimals.
 _STORED = {"interpretability": ("is_by_category", 1)} | {metric: (metric, 0) for metric in FAITHFULNESS}
 _STORED |= {"similarity": ("spearman", 3), "base, same pairs": ("spearman_base", 3), "accuracy": ("accuracy", 1)}
 _STORED_SYSTEMS = ("mean", "second_order", "blend")
@@ -43,7 +43,7 @@ def headline_view(scored: list[Scored], manifest: Manifest) -> View:
     is_one_sample = len({standing.items("spearman") for standing in rated}) < 2
     shown = [{"embedding": name} | _shown_cells(one, with_count=not is_one_sample) for name, one in standings.items()]
     columns = _columns(list(standings.values()), baseline(scored, "accuracy_majority"))
-    note = f"Means over the data sets. {_note_on_pairs(rated, is_one_sample)} {BRACKETS}"
+    note = f"Means over the data sets, each with equal weight. {_note_on_pairs(rated, is_one_sample)} {BRACKETS}"
     if not all("belonging" in standing for standing in standings.values()):
         note += " Belonging is missing where no second dense model of the same words can judge it."
     return View.of("headline", "Headline scores", " ".join(note.split()), rows, columns, shown)
@@ -86,9 +86,10 @@ def _shown_cells(standing: Standing, with_count: bool) -> dict[str, str]:
 def _columns(standings: list[Standing], majority: float | None) -> dict[str, Column]:
     columns = {"embedding": Column("Embedding")}
     for metric in SHOWN:
-        levels = [standing.value(metric + CHANCE) for standing in standings if metric + CHANCE in standing]
-        columns[metric] = Column.of(glossary.metric(metric), span(levels, 0))
-    columns["accuracy"] = replace(columns["accuracy"], chance=span([majority], 0) if majority else "")
+        measured = (one for one in standings if metric + CHANCE in one)
+        levels = [("sparse" if one.base else "dense", one.value(metric + CHANCE)) for one in measured]
+        columns[metric] = Column.of(glossary.metric(metric), spans(levels, 1))
+    columns["accuracy"] = replace(columns["accuracy"], chance=span([majority], 1) if majority else "")
     return columns
 
 

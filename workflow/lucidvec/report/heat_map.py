@@ -43,7 +43,8 @@ def heat_map(manifest: Manifest, settings: ReportSection, readable: str | None) 
     ]
     caption = (
         "The dimensions that each group of words shares most, named by their top words. A phrase is the mean of its "
-        f"words. In a readable embedding, a group lights a few dimensions whose names fit it. {examples.note()}"
+        "words. Strength is a word's value on a dimension, once its vector is scaled to a length of 1. In a readable "
+        f"embedding, a group lights a few dimensions whose names fit it. {examples.note()}"
     )
     return Plot(caption.strip(), data, list(panels), 1.3 + ROW_HEIGHT * PER_GROUP * len(groups))
 
@@ -82,4 +83,4 @@ def _panel(name: str, cells: pd.DataFrame, limit: float, axes: Any) -> None:
     axes.set_xticks(np.arange(len(texts)) + 0.5, labels, rotation=55, ha="right", rotation_mode="anchor")
     axes.yaxis.set_inverted(True)
     axes.set(title=name, ylabel="Dimension")
-    axes.figure.colorbar(mesh, cax=axes.inset_axes((1.05, 0, 0.07, 1)), label="Value at unit length")
+    axes.figure.colorbar(mesh, cax=axes.inset_axes((1.05, 0, 0.07, 1)), label="Strength (at most 1)")

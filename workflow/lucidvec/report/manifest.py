@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lucidvec.evaluation.settings import TextReading
 from lucidvec.settings import Settings
 from lucidvec.sparse.methods import DEFAULT
 
@@ -35,6 +36,15 @@ class OntologyEntry(Settings):
     decay: float
 
 
+class TextsEntry(Settings):
+    """A set of labelled texts, and how the classifiers read it."""
+
+    name: str
+    paths: list[str]
+    reading: TextReading
+    folds: int
+
+
 class Manifest(Settings):
     """All that the tables and the report show."""
 
@@ -42,6 +52,7 @@ class Manifest(Settings):
     embeddings: list[EmbeddingEntry]
     ontologies: list[OntologyEntry]
     words: int
+    texts: tuple[TextsEntry, ...] = ()
 
     @property
     def first_seed(self) -> list[EmbeddingEntry]:
@@ -58,6 +69,7 @@ class Manifest(Settings):
         paths = {entry.path for entries in (self.scores, self.embeddings, self.ontologies) for entry in entries}
         paths |= {path for entry in self.embeddings for path in entry.categories.values()}
         paths |= {path for entry in self.ontologies for path in (entry.nearest, entry.representatives) if path}
+        paths |= {path for entry in self.texts for path in entry.paths}
         return sorted(paths)
 
 

@@ -10,6 +10,8 @@ from lucidvec.embedding import load
 from lucidvec.evaluation.claims import ALPHA, MARGINS
 from lucidvec.evaluation.scores import RESAMPLES
 from lucidvec.report.citations import WORK_OF_SOURCE, WORKS
+from lucidvec.report.data_sets import DataSets
+from lucidvec.report.glossary import SETTINGS
 from lucidvec.report.latex_text import as_latex
 from lucidvec.report.manifest import Manifest
 from lucidvec.report.record import Record
@@ -19,7 +21,7 @@ from lucidvec.report.wording import counted, listed, rounded
 _CITATION = re.compile(rf"\[@({'|'.join(WORKS)})\]")
 _TRAINED = {"skipgram": "Skip-gram with negative sampling [@mikolov2013]", "glove": "GloVe [@pennington2014]"}
 _SPARSE = {
-    "lucid": "lucid (lucidvec's own method)",
+    "lucid": "lucid",
     "spowv": "SPOWV [@faruqui2015sparse]",
     "spine": "SPINE [@subramanian2018]",
     "nonnegative": "non-negative dictionary learning [@murphy2012]",
@@ -31,8 +33,17 @@ _SYSTEMS = {
     "mean": "the mean of its word vectors",
     "second_order": "second-order vectors from the passages about each word",
     "linked_pages": "second-order vectors from the pages that it links to",
-    "blend": "a learnt blend of vectors with spelling",
+    "blend": "a blend of vectors with spelling",
 }
+_LUCID = (
+    "In lucid, lucidvec's own method, each dimension is a cluster of the base's words by spherical k-means; a word "
+    "starts on the clusters nearest to it, and a few steps of projected gradient descent make the codes' cosines "
+    "follow the base's. It uses no categories or ratings."
+)
+_BLEND = (
+    "The blend indexed only the terms' names, and no synonym; the terms were split in two, and each half was scored "
+    "with weights learnt on the other."
+)
 
 
 @dataclass
@@ -69,18 +80,24 @@ class Methods:
         return sorted(set(_CITATION.findall(self.marked)))
 
 
-def describe_methods(record: Record, manifest: Manifest, datasets: Mapping[str, list[str]]) -> Methods:
-    """The methods of a run that scored these `datasets`, by task. It names no source that the record has left out."""
-    run = _Run(record, manifest)
-    parts = (run.text(), run.dense(), run.sparse(), run.word_scores(), run.term_scores(datasets), run.statistics())
-    return Methods(" ".join(sentence for part in parts for sentence in part))
+def describe_methods(
+    record: Record, manifest: Manifest, datasets: Mapping[str, list[str]], data: DataSets, classes: str
+) -> Methods:
+    """The methods of a run that scored these `datasets`, by task. It names no source that the record has left out.
+
+    `classes` holds the sentences on the classes of the labelled texts.
+    """
+    run = _Run(record, manifest, data)
+    parts = [run.text(), run.dense(), run.sparse(), run.word_scores(classes), run.term_scores(datasets)]
+    return Methods(" ".join(sentence for part in (*parts, run.statistics()) for sentence in part if sentence))
 
 
 class _Run:
     """Each method yields the sentences on one stage."""
 
-    def __init__(self, record: Record, manifest: Manifest) -> None:
+    def __init__(self, record: Record, manifest: Manifest, data: DataSets) -> None:
         self._record = record
+        self._data = data
         self._settings = record["settings"]
         self._manifest = manifest
         self._downloads = {source["name"]: source for source in record["sources"] if source["origin"] != "your own"}
@@ -125,6 +142,8 @@ class _Run:
         dims = listed([f"{count:,}" for count in sorted({model.dims for model in models})])
         methods = dict.fromkeys(_SPARSE.get(entry.method or "", entry.method or "") for entry in entries)
         yield f"The {words} most frequent words were recoded in {dims} sparse dimensions by {listed(list(methods))}."
+        if _SPARSE["lucid"] in methods:
+            yield _LUCID
         chosen = [
             f"{', '.join(f'{key} {value}' for key, value in fit['point'].items())} for {entry.name}"
             for entry, model in zip(entries, models, strict=True)
@@ -137,13 +156,18 @@ class _Run:
                 f"From each grid of settings, the most coherent fit [@samadi2020] with a fidelity of at least "
                 f"{fidelity:g} was kept, or else the most faithful: {listed(chosen)}."
             )
+            grids = (model.metadata["grid"] for model in models if len(model.metadata["grid"]) > 1)
+            varied = dict.fromkeys(key for grid in grids for key in grid[0]["point"] if key in SETTINGS)
+            if varied:
+                yield f"Here {listed([f'{key} is {SETTINGS[key]}' for key in varied])}."
 
-    def word_scores(self) -> Iterator[str]:
+    def word_scores(self, classes: str) -> Iterator[str]:
         if sets := self._named("categories", "sets"):
             gamma = self._settings["interpretability"]["gamma"]
             yield (
                 f"Readability was the interpretability score [@senel2018] as adapted to biomedical text [@samadi2020], "
-                f"with γ = {gamma}, on the categories in {sets}."
+                f"on the categories in {sets}: a category of n words was sought among the γn words at either end of "
+                f"each dimension, with γ = {gamma}."
             )
         yield (
             "Faithfulness was the share of a word's likeness to its nearest neighbour that five dimensions carry, and, "
@@ -152,8 +176,8 @@ class _Run:
         )
         if sets := self._named("similarity", "datasets"):
             yield (
-                f"Word similarity was Spearman's correlation with the ratings of {sets}; each sparse embedding was "
-                "compared with its base on the same pairs."
+                f"Word similarity was Spearman's correlation with the ratings of {sets}, taken on each set alone; "
+                "each sparse embedding was compared with its base on the same pairs."
             )
         if sets := self._named("classification", "datasets"):
             folds = self._settings["classification"]["folds"]
@@ -161,6 +185,7 @@ class _Run:
                 f"The texts of {sets} were classified from their mean word vectors by {folds}-fold cross-validation, "
                 "with copies of a text in one fold and the classifier chosen without the test fold."
             )
+            yield from (classes, self._data.labels())
 
     def term_scores(self, datasets: Mapping[str, list[str]]) -> Iterator[str]:
         if "synonym" in datasets and self._manifest.ontologies:
@@ -176,6 +201,9 @@ class _Run:
                 f"Each synonym and term of {listed(names)} ranked the ontology's terms "
                 f"[@pilehvar2016], with a phrase represented in turn by {listed(systems)}."
             )
+            yield self._data.encyclopedia()
+            if _SYSTEMS["blend"] in systems:
+                yield _BLEND
         if "diseases" in datasets:
             yield (
                 f"Diseases were ranked for the patients of {self._named('diseases', 'datasets')}, leaving out those "

@@ -9,7 +9,7 @@ import numpy as np
 from lucidvec.embedding import Embedding
 from lucidvec.io.files import read_json
 from lucidvec.report.examples import Examples
-from lucidvec.report.glossary import HIGHER, LOWER
+from lucidvec.report.glossary import HIGHER, LOWER, SETTINGS
 from lucidvec.report.manifest import Manifest
 from lucidvec.report.view import Column, View
 from lucidvec.sparse.health import LOW_FIDELITY
@@ -61,7 +61,9 @@ def grid_view(manifest: Manifest) -> Iterator[View]:
         for row, fit in zip(rows, fits, strict=True)
     ]
     note = "Each sparse method is fitted with several settings. Of the faithful fits, the most coherent is selected."
-    yield View.of("grid", "Every setting that was tried", note, rows, _GRID_COLUMNS, shown)
+    varied = (part.partition("=")[0] for fit in fits for part in fit["point"].split(", "))
+    terms = {key: f"{SETTINGS[key].capitalize()}." for key in varied if key in SETTINGS}
+    yield View.of("grid", "Every setting that was tried", note, rows, _GRID_COLUMNS, shown, terms)
 
 
 def _cell(value: object) -> str:
@@ -73,17 +75,21 @@ def _cell(value: object) -> str:
 def top_words_view(manifest: Manifest, wanted: list[str]) -> Iterator[View]:
     """The table of the strongest dimension of each of these words in each embedding, if there are any words."""
     examples = Examples.of(manifest)
-    words = examples.words(wanted)
-    if not words:
+    if not examples.words(wanted):
         return
-    rows = [
-        [entry.name, *(_dominant_words(model, word) for word in words)]
-        for entry, model in zip(manifest.for_reading, examples.models, strict=True)
-    ]
+    stand_ins = [examples.stand_ins.get(word, "") for word in wanted]
+    cells, rows = [], []
+    for entry, model in zip(manifest.for_reading, examples.models, strict=True):
+        tops = [_dominant_words(model, other or word) for word, other in zip(wanted, stand_ins, strict=True)]
+        cells.append([entry.name, *tops])
+        # Programs find a column by the word of the config, so there a stand-in is named in the cell.
+        named = (f"({other} stands in) {top}" if other else top for other, top in zip(stand_ins, tops, strict=True))
+        rows.append([entry.name, *named])
     title = "The top words of a word's strongest dimension"
     note = f"In a readable embedding they share a topic with the word. {examples.note()}".strip()
-    columns = [Column("Embedding"), *(Column(word, "prose") for word in words)]
-    yield View("top_words", title, note, ["embedding", *words], rows, columns, rows)
+    headings = (f"{other} (for {word})" if other else word for word, other in zip(wanted, stand_ins, strict=True))
+    columns = [Column("Embedding"), *(Column(heading, "prose") for heading in headings)]
+    yield View("top_words", title, note, ["embedding", *wanted], rows, columns, cells)
 
 
 def _dominant_words(embedding: Embedding, word: str) -> str:

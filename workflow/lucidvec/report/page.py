@@ -12,6 +12,7 @@ from lucidvec.evaluation.claims import Comparison
 from lucidvec.io.files import read_json, write_json
 from lucidvec.report import figures, glossary
 from lucidvec.report.answers import Answer
+from lucidvec.report.data_sets import DataSets
 from lucidvec.report.drawing import Drawing, draw
 from lucidvec.report.explorer.data import explorer_setup, write_explorer_data
 from lucidvec.report.findings import findings
@@ -36,16 +37,20 @@ def write_report(
     """Write the page with its tables, figures, record and explorer, and a duplicate for `snakemake --report`."""
     said = read_json(scores.with_name("views.json"))
     score_table = read_score_table(scores)
-    record = without_private(describe(run)) if settings.private else describe(run)
+    record = describe(run)
+    data = DataSets(record, settings.private)
+    if settings.private:
+        record = without_private(record)
     views = {view.name: view for view in (*map(View.read, said["views"]), *run_views(record, run.work))}
     reading = Answer(**said["reading"]) if said["reading"] else None
     answers = [Answer(**fields) for fields in said["answers"]]
-    methods = describe_methods(record, manifest, dict(score_table.groupby("task")["dataset"].unique()))
+    datasets = dict(score_table.groupby("task")["dataset"].unique())
+    methods = describe_methods(record, manifest, datasets, data, said["classes"])
 
     (out / "tables").mkdir(parents=True)
     shutil.copyfile(scores, out / "tables/scores.tsv")
     for view in views.values():
-        write_view(view, out / "tables")
+        write_view(view, out / "tables", *view.download())
     write_json(out / "run.json", record)
     methods.write(out)
     _write_summary(out, views["headline"], [reading, *answers] if reading else answers, evidence(record))
@@ -58,6 +63,8 @@ def write_report(
         reading=reading,
         answers=answers,
         evidence=evidence(record),
+        data=data,
+        classes=said["classes"],
         findings=findings([Comparison(**fields) for fields in said["claims"]]),
         views=views,
         other_tables=[pivot.name for pivot in plain_pivots() if pivot.name in views],

@@ -22,7 +22,7 @@ class Pivot:
     order: Sequence[str] = ()  # picks and sorts the columns; by default all
     first: str = ""  # the column that people see first
     brief: str = "^$"  # columns that match are shown without an interval
-    unshown: str = f"{CHANCE}$"  # columns that match are in the TSV file alone. Chance is told with each heading
+    unshown: str = f"{CHANCE}$"  # columns that match are in results/tables alone. Headings tell chance
     items: str = "n"  # heads the column of n
     counts: bool = False  # whether n differs from cell to cell, and is shown in each
     shows_n: bool = True  # in a column, if it is the same in all of a row's cells
@@ -61,7 +61,8 @@ PIVOTS = [
     Pivot(
         "explanations",
         EVALUATIONS["explanations"].title,
-        "The base is centred before its nearest words are found, so even a dense embedding differs from it a little.",
+        "The base is centred before its nearest words are found, so even a dense embedding differs from it a little. "
+        "A dense embedding may explain less than chance, since near words agree on more dimensions than random ones.",
         "task == 'explanations'",
         rows=("embedding",),
         order=[*(metric + control for metric in FAITHFULNESS for control in ("", CHANCE)), "kept"],
@@ -145,7 +146,8 @@ PIVOTS = [
     Pivot(
         "annotation",
         "Finding terms in text",
-        "The terms found in each document are compared with those that people labelled. Intervals resample documents.",
+        "The terms found in each document are compared with those that people labelled. The embedding “none” is "
+        "lucidvec without vectors. Intervals resample documents.",
         "task == 'annotation'",
         first="f1",
         items="Documents",

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import pandas as pd
@@ -12,7 +12,7 @@ from lucidvec.io.home import HOME
 from lucidvec.report import glossary
 from lucidvec.report.pivots import CHANCE, PIVOTS, Pivot, plain_pivots
 from lucidvec.report.view import Column, View
-from lucidvec.report.wording import MINUS, number, span, with_interval
+from lucidvec.report.wording import MINUS, number, spans, with_interval
 
 BRACKETS = "Brackets hold 95% bootstrap intervals."
 BLANK = "–"
@@ -23,11 +23,12 @@ _AUTHORS = {"1": glossary.SPARSE_PAPER, "2": glossary.PHENOTYPE_PAPER}
 Record = dict[str, Any]  # a row of the long table
 
 
-def score_views(scores: pd.DataFrame, comparisons: list[Comparison]) -> Iterator[View]:
-    """Each table that has scores."""
+def score_views(scores: pd.DataFrame, comparisons: list[Comparison], sparse: Collection[str]) -> Iterator[View]:
+    """Each table that has scores. `sparse` names the sparse embeddings."""
     published = pd.read_csv(HOME / "resources/published.tsv", sep="\t", dtype=str, keep_default_na=False)
     scores = pd.DataFrame([*scores.to_dict("records"), *_changes(comparisons)], columns=scores.columns)
     scores["paper"] = _published_figures(scores, published)
+    scores["kind"] = scores["embedding"].isin(sparse).map({True: "sparse", False: "dense"})
     if scores["seed"].nunique() > 1:
         scores["embedding"] += " (seed " + scores["seed"].astype(str) + ")"
     for pivot in (*PIVOTS, *plain_pivots()):
@@ -56,13 +57,19 @@ def _published_figures(scores: pd.DataFrame, published: pd.DataFrame) -> list[st
 
 
 def _chance_levels(scores: pd.DataFrame, tasks: set[str]) -> dict[str, str]:
-    """By metric, what chance scored in these tasks: with random vectors, a random order or the commonest label."""
-    levels: dict[str, list[float]] = {}
+    """By metric, what chance scored in these tasks: with random vectors, a random order or the commonest label.
+
+    Levels that differ are told by their data set, and by the kind of embedding whose width the random vectors have.
+    """
+    levels: dict[str, list[tuple[str, float]]] = {}
     measured = scores[scores["task"].isin(tasks) & scores["value"].notna()]
-    for metric, variant, value in measured[["metric", "variant", "value"]].itertuples(index=False):
-        if variant == "random" or metric.endswith((CHANCE, "_majority")):
-            levels.setdefault(metric.removesuffix(CHANCE).removesuffix("_majority"), []).append(value)
-    return {metric: span(values, glossary.metric(metric).decimals) for metric, values in levels.items()}
+    has_several = measured["dataset"].nunique() > 1
+    for score in measured.to_dict("records"):
+        metric = score["metric"]
+        if score["variant"] == "random" or metric.endswith((CHANCE, "_majority")):
+            label = f"{score['dataset'] * has_several} {score['kind'] * metric.endswith(CHANCE)}".strip()
+            levels.setdefault(metric.removesuffix(CHANCE).removesuffix("_majority"), []).append((label, score["value"]))
+    return {metric: spans(values, glossary.metric(metric).decimals) for metric, values in levels.items()}
 
 
 def _pivoted(pivot: Pivot, scores: pd.DataFrame, chance: dict[str, str], published: pd.DataFrame) -> View:

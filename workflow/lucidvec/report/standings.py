@@ -10,7 +10,7 @@ from lucidvec.evaluation.estimates import Estimate
 from lucidvec.evaluation.scores import Score
 from lucidvec.report.manifest import EmbeddingEntry
 
-WORD_TASKS = ("interpretability", "explanations", "similarity", "classification")
+WORD_TASKS = ("interpretability", "explanations", "similarity", "classification", "dimensions")
 
 
 @dataclass(eq=False)
@@ -35,6 +35,13 @@ class Standing:
     def count(self, metric: str) -> int:
         """The items that a metric rests on, in all data sets together."""
         return sum({score.dataset: score.n for score in self.scores[metric]}.values())
+
+    def by_dataset(self, metric: str) -> dict[str, "Standing"]:
+        """A metric's scores, apart for each data set."""
+        parts: dict[str, Standing] = {}
+        for score in self.scores[metric]:
+            parts.setdefault(score.dataset, Standing(self.embedding, scores={metric: []})).scores[metric].append(score)
+        return parts
 
     def items(self, metric: str) -> tuple[object, ...]:
         """Equal for two standings whose metric was measured on the same items. Pairs are known by their ratings."""

@@ -1,10 +1,14 @@
 """The job that gathers every score and writes the tables."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from lucidvec.embedding import load
 from lucidvec.evaluation.claims import Scored, judge_claims
 from lucidvec.evaluation.scores import COLUMNS, read_scores
+from lucidvec.evaluation.texts import read_texts
 from lucidvec.io.files import write_json
 from lucidvec.io.tables import write_table
 from lucidvec.report import model_views, term_views
@@ -12,12 +16,15 @@ from lucidvec.report.answers import other_answers, reading_answer
 from lucidvec.report.findings import claims_view
 from lucidvec.report.headline import headline_view, plotted
 from lucidvec.report.latex import latex_table
-from lucidvec.report.manifest import Manifest
+from lucidvec.report.manifest import Manifest, TextsEntry
 from lucidvec.report.score_table import read_score_table
 from lucidvec.report.score_views import score_views
 from lucidvec.report.settings import Showcase
 from lucidvec.report.standings import word_standings
 from lucidvec.report.view import View
+from lucidvec.report.wording import listed
+
+MOST_LABELS = 8
 
 
 def gather_scores(manifest: Manifest) -> list[Scored]:
@@ -28,9 +35,9 @@ def gather_scores(manifest: Manifest) -> list[Scored]:
     return [(entry.embedding, entry.seed, score) for entry, file in files for score in read_scores(file)]
 
 
-def write_view(view: View, folder: Path) -> None:
-    """Write a table as TSV, Markdown and LaTeX."""
-    write_table(view.header, view.rows, folder / f"{view.name}.tsv")
+def write_view(view: View, folder: Path, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Write a table as Markdown and LaTeX, and this header and these rows as its TSV file."""
+    write_table(header, rows, folder / f"{view.name}.tsv")
     (folder / f"{view.name}.md").write_text(view.markdown(), encoding="utf-8")
     (folder / f"{view.name}.tex").write_text(latex_table(view), encoding="utf-8")
 
@@ -43,7 +50,7 @@ def write_tables(out: Path, manifest: Manifest, showcase: Showcase) -> None:
     bases = {entry.name: entry.base for entry in manifest.embeddings if entry.base}
     methods = {entry.name: entry.method for entry in manifest.embeddings if entry.method}
     comparisons = judge_claims(scored, bases, methods)
-    views = [headline_view(scored, manifest), *score_views(read_score_table(out / "scores.tsv"), comparisons)]
+    views = [headline_view(scored, manifest), *score_views(read_score_table(out / "scores.tsv"), comparisons, bases)]
     views += model_views.grid_view(manifest)
     if comparisons:
         views.append(claims_view(comparisons))
@@ -52,15 +59,29 @@ def write_tables(out: Path, manifest: Manifest, showcase: Showcase) -> None:
         views += term_views.nearest_terms_view(manifest, showcase.phenotypes)
         term_views.write_representative_words(manifest, out)
     for view in views:
-        write_view(view, out)
+        write_view(view, out, view.header, view.rows)
 
     standings = word_standings(scored, manifest.first_seed)
-    reading = reading_answer(standings)
+    reading = reading_answer(standings, _cut_vocabularies(manifest))
     said = {
         "views": list(map(asdict, views)),
         "claims": list(map(vars, comparisons)),
         "reading": reading and vars(reading),
         "answers": list(map(vars, other_answers(scored, standings))),
         "standings": plotted(standings),
+        "classes": " ".join(_classes(entry, manifest.embeddings[0].seed, showcase.private) for entry in manifest.texts),
     }
     write_json(out / "views.json", said)
+
+
+def _cut_vocabularies(manifest: Manifest) -> dict[str, int]:
+    """By each dense embedding that has more words than its sparse ones, how many those hold."""
+    dense = (entry for entry in manifest.first_seed if not entry.base)
+    return {entry.name: manifest.words for entry in dense if len(load(entry.path, manifest.words + 1)) > manifest.words}
+
+
+def _classes(entry: TextsEntry, seed: int, is_private: bool) -> str:
+    """A sentence on the classes of a set of texts, from the largest down."""
+    labels = read_texts(list(map(Path, entry.paths)), entry.reading, entry.folds, seed).labels
+    names = [f"“{label}”" for label, _ in Counter(labels.tolist()).most_common()]
+    return f"The set {entry.name} has {len(names)} classes{'' if is_private else f': {listed(names, MOST_LABELS)}'}."

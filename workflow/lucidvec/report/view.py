@@ -6,10 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from lucidvec.report.glossary import HIGHER, LOWER, NEITHER, Metric
+from lucidvec.report.wording import MINUS
 
 Row = Mapping[str, str]
 _ARROWS = {HIGHER: "↑", LOWER: "↓", NEITHER: ""}
 _DIRECTIONS = {HIGHER: "Higher is better.", LOWER: "Lower is better.", NEITHER: ""}
+_NUMBERS = re.compile(r"(?P<value>-?[\d.]+)(?: \[(?P<low>\S+) (?P<high>\S+)\])?(?: n=(?P<n>\d+))?")
+_FOR_PROGRAMS = str.maketrans(MINUS, "-", ",+†")
 _MARKDOWN_MARKUP = re.compile(
     r"""
       [\\`*|<>$~&]
@@ -51,8 +54,9 @@ class Column:
 class View:
     """A table of text cells. `name` is the stem of its files.
 
-    `header` and `rows` are its TSV file, whose columns programs rely on. `columns` and `cells` are what people see.
-    `terms` explains the names and signs in those cells.
+    `header` and `rows` are its file in results/tables, whose columns programs rely on. `columns` and `cells` are what
+    people see, and `terms` explains the names and signs in those cells. `exact` holds, by heading, the numbers of a
+    column whose cells may give only a bound.
     """
 
     name: str
@@ -63,6 +67,7 @@ class View:
     columns: list[Column]
     cells: list[list[str]]
     terms: dict[str, str] = field(default_factory=dict)
+    exact: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -104,6 +109,18 @@ class View:
             groups.setdefault(group, []).append(cells)
         return self.columns[1:], groups
 
+    def download(self) -> tuple[list[str], list[list[str]]]:
+        """The header and rows of what people see, with each number of a cell in a column of its own."""
+        named: list[tuple[str, Sequence[str]]] = []
+        for at, column in enumerate(self.columns):
+            cells = [row[at] for row in self.cells]
+            if column.kind == "number" and column.heading not in self.exact:
+                named += [(column.heading + ending, values) for ending, values in _numbers(cells).items()]
+            else:
+                named.append((column.heading, self.exact.get(column.heading, cells)))
+        rows = zip(*(values for _, values in named), strict=True)
+        return [heading for heading, _ in named], list(map(list, rows))
+
     def markdown_table(self) -> str:
         """The title and the table in GitHub's Markdown."""
         headings = [f"{column.heading} {column.arrow}" for column in self.columns]
@@ -114,6 +131,17 @@ class View:
         """The same, with the note and the legend."""
         legend = "".join(f"\n- **{as_markdown(term)}**: {as_markdown(text)}" for term, text in self.legend.items())
         return f"{self.markdown_table()}\n{as_markdown(self.note)}\n{legend}".rstrip() + "\n"
+
+
+def _numbers(cells: list[str]) -> dict[str, list[str]]:
+    """The plain numbers in a column's cells, by the ending of their heading.
+
+    >>> _numbers(["−1,200.5 [−1,300.0, +2.0]", "0.30†", "–"])
+    {'': ['-1200.5', '0.30', ''], ', low': ['-1300.0', '', ''], ', high': ['2.0', '', '']}
+    """
+    matches = [_NUMBERS.fullmatch(cell.translate(_FOR_PROGRAMS)) for cell in cells]
+    parts = {part: [(match and match[part]) or "" for match in matches] for part in _NUMBERS.groupindex}
+    return {"": parts.pop("value")} | {f", {part}": values for part, values in parts.items() if any(values)}
 
 
 def _on_one_line(text: str) -> str:

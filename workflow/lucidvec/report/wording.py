@@ -37,6 +37,19 @@ def span(values: Iterable[float], decimals: int, signed: bool = False) -> str:
     return " to ".join(dict.fromkeys(number(value, decimals, signed) for value in ordered[:1] + ordered[-1:]))
 
 
+def spans(labelled: Sequence[tuple[str, float]], decimals: int) -> str:
+    """Some values: once if they all read the same, and else under each one's label.
+
+    >>> spans([("dense", 17.5), ("sparse", 6.9)], 1), spans([("dense", 5), ("sparse", 5)], 1)
+    ('dense 17.5, sparse 6.9', '5.0')
+    """
+    labels = dict.fromkeys(label for label, _ in labelled)
+    parts = {label: span((value for other, value in labelled if other == label), decimals) for label in labels}
+    if len(set(parts.values())) == 1:
+        return next(iter(parts.values()))
+    return ", ".join(f"{label} {part}" for label, part in parts.items())
+
+
 def listed(names: Sequence[str], most: int | None = None) -> str:
     """Names in a sentence. Past `most`, the rest are counted.
 

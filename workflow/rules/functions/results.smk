@@ -1,8 +1,10 @@
 # What an experiment consists of: every score that it computes, and every result that it publishes.
 
 from functools import cache, partial
+from types import SimpleNamespace
 
-from lucidvec.report.manifest import EmbeddingEntry, Manifest, OntologyEntry, ScoreFile
+from lucidvec.evaluation.settings import TextReading
+from lucidvec.report.manifest import EmbeddingEntry, Manifest, OntologyEntry, ScoreFile, TextsEntry
 
 MODELS = [(name, seed) for seed in SEEDS for name in EMBEDDINGS]
 TERM_VECTORS = [
@@ -114,6 +116,12 @@ def ontology_entry(ontology):
     )
 
 
+def texts_entry(dataset):
+    reading = CONFIG.classification.datasets[dataset].model_dump(include=set(TextReading.model_fields))
+    paths = labelled_texts(SimpleNamespace(dataset=dataset))
+    return TextsEntry(name=dataset, paths=paths, reading=reading, folds=CONFIG.classification.folds)
+
+
 @cache
 def manifest():
     """Where all the work lies that the tables and the report show."""
@@ -126,6 +134,7 @@ def manifest():
         embeddings=[embedding_entry(name, seed) for name, seed in MODELS],
         ontologies=list(map(ontology_entry, CONFIG.phenotypes.ontologies)) if PHENOTYPES.best else [],
         words=CONFIG.sparse.words,
+        texts=list(map(texts_entry, CONFIG.classification.datasets)),
     )
 
 
