@@ -42,7 +42,7 @@ from lucidvec.report.score_table import read_score_table
 from lucidvec.report.standings import word_standings
 from lucidvec.report.view import Column, View
 from lucidvec.report.wording import with_interval
-from workflows import planned, rules_of, snakemake, work_of
+from workflows import copy_of, pending, planned, rules_of, snakemake, work_of
 
 HOSTILE = ["</script>", "__proto__", "=1+1", "<img/src=x>"]
 TITLE = "</title><script>alert(1)</script>"
@@ -386,6 +386,12 @@ def test_a_level_of_chance_says_whose_it_is(finished):
     assert all(
         expected in soup_of(finished).select_one(f"#table-{name}").get_text() for name in ("headline", "explanations")
     )
+
+
+def test_labelled_texts_that_are_only_touched_rewrite_no_table(finished, tmp_path):
+    folder = copy_of(finished, tmp_path)
+    (folder / "data/texts.tsv").touch()
+    assert pending(folder) == {}
 
 
 def test_a_stand_in_leaves_the_stored_column_its_name(finished):

@@ -63,6 +63,7 @@ rule tables:
     """Gather every score, test the papers' claims, and write each table as TSV, Markdown and LaTeX."""
     input:
         all_work,
+        all_texts,
     output:
         update(f"{RESULTS}/tables/scores.tsv"),
     log:

@@ -53,7 +53,7 @@ WORKS = {
         "Pilehvar, Mohammad Taher and Collier, Nigel",
         2016,
         "Improved Semantic Representation for Domain-Specific Entities",
-        "Proceedings of the 15th Workshop on Biomedical Natural Language Processing",
+        "Proceedings of the 15th Workshop on Biomedical Natural Language Processing, 12–16",
     ),
     "mikolov2013": Work(
         "Mikolov, Tomas and Sutskever, Ilya and Chen, Kai and Corrado, Greg S. and Dean, Jeff",

@@ -65,11 +65,10 @@ class Manifest(Settings):
         return sorted(self.first_seed, key=lambda entry: (not entry.base, not entry.name.startswith(DEFAULT)))
 
     def paths(self) -> list[str]:
-        """Every path that it names."""
+        """Every path of work that it names. The texts may be a user's own files, and are left out."""
         paths = {entry.path for entries in (self.scores, self.embeddings, self.ontologies) for entry in entries}
         paths |= {path for entry in self.embeddings for path in entry.categories.values()}
         paths |= {path for entry in self.ontologies for path in (entry.nearest, entry.representatives) if path}
-        paths |= {path for entry in self.texts for path in entry.paths}
         return sorted(paths)
 
 

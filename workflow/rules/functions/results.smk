@@ -116,9 +116,13 @@ def ontology_entry(ontology):
     )
 
 
+def files_of_texts(dataset):
+    return labelled_texts(SimpleNamespace(dataset=dataset))
+
+
 def texts_entry(dataset):
     reading = CONFIG.classification.datasets[dataset].model_dump(include=set(TextReading.model_fields))
-    paths = labelled_texts(SimpleNamespace(dataset=dataset))
+    paths = files_of_texts(dataset)
     return TextsEntry(name=dataset, paths=paths, reading=reading, folds=CONFIG.classification.folds)
 
 
@@ -141,6 +145,11 @@ def manifest():
 def all_work(wildcards):
     """Every embedding, category set, ontology and file of scores."""
     return manifest().paths()
+
+
+def all_texts(wildcards):
+    """Every table of labelled texts. Unlike the manifest's paths, these keep Snakemake's flag to ignore their dates."""
+    return [path for dataset in CONFIG.classification.datasets for path in files_of_texts(dataset)]
 
 
 def work_by_name(wildcards):
