@@ -239,6 +239,8 @@ def test_vectors_are_chosen_for_patients_and_notes_only_where_they_clearly_help(
         assert answer.choice.endswith(choice) and f"Vectors {verdict}" in answer.points["Why"]
         assert f"{with_vectors:.1f}% with those of glove, and 37.8% with none" in answer.points["Why"]
     assert "25.6% for Resnik" in diseases.points["Why"] and "clearly ahead" in diseases.points["How sure"]
+    tied = next(other_answers([score("baseline", "diseases", "resnik", "first_match", 37.8), *scored[1:2]], []))
+    assert tied.choice == "lucidvec without vectors" and "Resnik is too close" in tied.points["How sure"]
 
 
 def test_only_a_source_of_the_catalogue_is_described_and_none_in_a_private_report(finished):

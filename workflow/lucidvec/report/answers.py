@@ -212,7 +212,7 @@ def _system_answer(
     ranked = [*result.level, *result.behind]
     plain = next((one for one in ranked if _is_without_vectors(one)), None)
     helped = next((one for one in ranked if one.embedding != glossary.NO_EMBEDDING), None)
-    chosen = plain if plain and plain in result.level and result.leader is helped else result.leader
+    chosen = plain if plain and plain in result.level else result.leader
     text = template.format(value=_value(chosen, metric), count=chosen.count(metric), parts=_parts(chosen, metric))
     if section == "phenotypes" and (meaning := glossary.system(chosen.system).meaning):
         text = f"{meaning} {text}"
@@ -224,7 +224,8 @@ def _system_answer(
         return
     text += f" {_worth_of_vectors(helped, plain, metric)}"
     # That sentence has compared the two, which leaves the other methods.
-    rest = [one for one in ranked if one is chosen or (one.embedding == glossary.NO_EMBEDDING and one is not plain)]
+    told = plain if chosen is helped else None
+    rest = [one for one in ranked if one is chosen or (one.embedding == glossary.NO_EMBEDDING and one is not told)]
     answer = _answer(purpose, chosen, text, contest(rest, metric) or result, metric, section)
     if len(rest) == 1:
         answer.points["How sure"] = "" if result.has_enough_items else TOO_FEW
