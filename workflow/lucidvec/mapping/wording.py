@@ -25,9 +25,11 @@ _NOTHING = STOP_WORDS | set(_FILE["nothing"].split())
 MODIFIERS = set(_FILE["modifiers"].split())
 _DESCRIPTIVE = MODIFIERS | set(_FILE["qualifiers"].split())
 _INCIDENTAL = re.compile(rf"\b(?:{'|'.join(_FILE['incidental'].splitlines())})\b", re.IGNORECASE)
-_PLAIN = {form.strip(): plain for plain, forms in _FILE["wordings"].items() for form in forms.split(",")}
-_ALONE: dict[str, str] = {form.strip(): name for name, forms in _FILE["alone"].items() for form in forms.split(",")}
-_FORMS = "|".join(re.escape(form).replace(r"\ ", r"[\s-]") for form in sorted(_PLAIN, key=len, reverse=True))
+PLAIN_WORDINGS = {form.strip(): plain for plain, forms in _FILE["wordings"].items() for form in forms.split(",")}
+WHOLE_PHRASES: dict[str, str] = {
+    form.strip(): name for name, forms in _FILE["alone"].items() for form in forms.split(",")
+}
+_FORMS = "|".join(re.escape(form).replace(r"\ ", r"[\s-]") for form in sorted(PLAIN_WORDINGS, key=len, reverse=True))
 _WORDING = re.compile(rf"(?<!\w)(?:{_FORMS})(?!\w)|[↑↓]")
 
 
@@ -65,7 +67,7 @@ def without_modifiers(text: str) -> str:
     'ptosis'
     """
     core = " ".join(word for word in _CORE_WORD.findall(_ITEM_NUMBER.sub("", text)) if word not in MODIFIERS)
-    return _ALONE.get(core, core)
+    return WHOLE_PHRASES.get(core, core)
 
 
 def reword(text: str, known: Container[str]) -> str:
@@ -74,9 +76,9 @@ def reword(text: str, known: Container[str]) -> str:
     >>> reword("BP too high, siezures", known={"seizure"})
     'blood pressure increased , seizure'
     """
-    if name := _ALONE.get(text.strip(" .").lower()):
+    if name := WHOLE_PHRASES.get(text.strip(" .").lower()):
         return name
-    plain = _WORDING.sub(lambda found: f" {_PLAIN[re.sub(r'[^a-z0-9+/↑↓]', ' ', found[0])]} ", text.lower())
+    plain = _WORDING.sub(lambda found: f" {PLAIN_WORDINGS[re.sub(r'[^a-z0-9+/↑↓]', ' ', found[0])]} ", text.lower())
     return " ".join(_WORD.sub(lambda found: _corrected(found[0], known), plain).split())
 
 

@@ -47,7 +47,7 @@ class Tally(NamedTuple):
 def labels_of(terms: list[Term], ancestors: list[set[int]]) -> list[Label]:
     """The labels of all terms, with their paraphrases, each also without its alternatives and in plain English."""
     labels: dict[tuple[int, tuple[str, ...], str], Label] = {}
-    paraphrases = _paraphrases()
+    paraphrases = read_paraphrases()
     by_term = [_own_labels(row, term, paraphrases) for row, term in enumerate(terms)]
     for written, above in zip(by_term, ancestors, strict=True):
         inherited = [label for ancestor in sorted(above) for label in _inherited(written[0], by_term[ancestor])]
@@ -65,7 +65,7 @@ def literal(tokens: list[Token]) -> str:
     return words.replace(" of the ", " of ")
 
 
-def _paraphrases() -> dict[str, list[str]]:
+def read_paraphrases() -> dict[str, list[str]]:
     """The other wordings of each established one, which is in lower case."""
     table = yaml.safe_load(_PARAPHRASES_FILE.read_text(encoding="utf-8"))
     return {established.lower(): others.split(", ") for established, others in table.items()}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from lucidvec.compute.arrays import blocks
 from lucidvec.embedding.tokenise import tokenise
-from lucidvec.mapping.annotate.labels import _paraphrases
-from lucidvec.mapping.wording import _ALONE, _PLAIN
+from lucidvec.mapping.annotate.labels import read_paraphrases
+from lucidvec.mapping.wording import PLAIN_WORDINGS, WHOLE_PHRASES
 from lucidvec.phenotypes.neighbours import Neighbours
 from lucidvec.phenotypes.similarity.normalise import gloss, standard
 from lucidvec.report.explorer.scripts import write_script
@@ -33,7 +33,7 @@ def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
         "synonyms": [[[text, _kind(term, text)] for text in term.synonyms] for term in ontology.terms],
         "distinctWords": " ".join(sorted({word for phrase in phrases for word in phrase.lower().split()})),
         "everyday": everyday,
-        "wordings": list(_PLAIN.items()),
+        "wordings": list(PLAIN_WORDINGS.items()),
         "oldIds": _old_ids(ontology),
         "glosses": _glosses(ontology),
     }
@@ -62,8 +62,8 @@ def write_ontology(entry: OntologyEntry, folder: Path, name: str) -> None:
 
 def _everyday_labels(ontology: Ontology) -> list[tuple[int, str]]:
     """Each term's row with each wording that `annotate` or `map` has for its name or an exact synonym."""
-    others = _paraphrases()
-    for word, label in _ALONE.items():
+    others = read_paraphrases()
+    for word, label in WHOLE_PHRASES.items():
         others.setdefault(label, []).append(word)
     exact = (
         (row, label.lower())
