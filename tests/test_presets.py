@@ -69,6 +69,7 @@ def test_the_workstation_preset_through_faulty_services_then_offline(server, tmp
         "dense": {"models": {"glove": {"dims": 16}}},
         "sparse": {"dims": 12, "methods": {"lucid": None}},
         "classification": {"folds": 3, "trees": 2},
+        "diseases": {"bases": []},
         "annotation": {"datasets": {"gsc-plus": None}, "bases": []},
     }
     run_preset(tmp_path, "workstation", config, "download")

@@ -5,7 +5,11 @@ files that they name. Comments, layout, docstrings and the text of messages do n
 """
 
 import ast
+import hashlib
+import os
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -28,7 +32,34 @@ class _Module:
 
 @cache
 def code_checksum(*names: str) -> str:
-    """A checksum of these functions or whole modules, such as `corpus.extract.extract_shard`, and all that they use."""
+    """A checksum of these functions or whole modules, such as `corpus.extract.extract_shard`, and all that they use.
+
+    Parsing the package takes seconds at every start, so the result is kept beside the compiled modules if it can be.
+    """
+    kept = PACKAGE / "__pycache__" / f"checksums-{_package_state()}" / fingerprint(names)
+    if kept.exists():
+        return kept.read_text()
+    found = _compute_checksum(names)
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_text(found)
+        draft.replace(kept)
+    return found
+
+
+@cache
+def _package_state() -> str:
+    """A fingerprint of every file of the package, and of the Python that parses them."""
+    state = hashlib.sha256(sys.version.encode())
+    for folder, subfolders, files in os.walk(PACKAGE):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for path in (Path(folder, name) for name in sorted(files)):
+            state.update(str(path.relative_to(PACKAGE)).encode() + path.read_bytes())
+    return state.hexdigest()[:16]
+
+
+def _compute_checksum(names: tuple[str, ...]) -> str:
     pending = [definition for name in names for definition in _definitions_of(name)]
     digests: dict[str, str] = {}
     while pending:
