@@ -24,6 +24,7 @@ CASES = {
     "forms": [
         "{-Tremor}: neg", "{-Fever}: no\n{+Cough}: yes", "{-Seizures}? No", "{-Ataxia} (-)", "{-Rash} - none",
         "{?Tremor}: unknown", "{+Seizures}: no {-fever}", "{-Fever}: no, {+cough}: yes, {-rash}: no",
+        "{-Allergies}: NKDA.", "Culture negative for {-tuberculosis}",
     ],
     "scopes": [
         "no {-fever} but has {+cough}", "No {-fever}. {+Cough}.", "no {-rash}; {+ataxia}", "No {-fever}\n{+Cough}",
@@ -43,6 +44,7 @@ CASES = {
     "pseudo-cues": [
         "no increase in {+headache}", "not only {+ataxia}", "no worsening of {+tremor}", "gram-negative {+sepsis}",
         "{+Seizures} were not controlled", "with or without {+fever}", "{+hearing} is not normal",
+        "Coombs-negative {+hemolytic anemia}", "culture-negative {+endocarditis}", "RF-negative {+polyarthritis}",
     ],
     "uncertainty": [
         "{?scoliosis} cannot be excluded", "cannot rule out {?seizures}", "possible {?ataxia}", "?{?seizures}",

@@ -36,7 +36,7 @@ absent:
   # A form's box, before or after its finding.
   box: "[ ], ☐"
   # A form's answer: "Tremor: no".
-  answer: no, none, nil, n, never, false, denies, -, −, none known
+  answer: no, none, nil, n, never, false, denies, -, −, none known, nkda, nka, nkfa
   heading: (pertinent|relevant|) negatives, negative findings, absent, absent (findings|features), excluded, denies, not present
 
 normal:
@@ -139,7 +139,8 @@ pseudo: >
 
 # So are these, and they are part of a finding.
 inert: >
-  gram (negative|-ve), gram-negative, (low|high|near)-normal, (below|above|than|outside) (the|) normal (range|limits|),
+  (gram|coombs) (negative|-ve), (gram|coombs|dat|culture|smear|antibody|rf|ana|anca|b27|receptor|triple|er|her2|mri)-negative,
+  (low|high|near)-normal, (below|above|than|outside) (the|) normal (range|limits|),
   twin (pregnancy|gestation|birth|delivery|boy|girl|a|b|1|2|i|ii), twin (-|) (to|) (-|) twin, (is|was|born|as) a twin,
   (first|second) twin, (testis|testes|testicle|testicles) (is|are|) not palpable
 
