@@ -39,7 +39,7 @@ def vectors(given: str | Path | None = None) -> Path | None:
     if found:
         say(f"Using {found}, from the last finished run. --vectors chooses another.")
     else:
-        say("Using no word vectors, since no run has made any in this folder. They are optional; --vectors gives some.")
+        say("Using no word vectors, which are optional. `lucidvec run` in this folder makes some, or give --vectors.")
     return found
 
 
