@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from lucidvec.io.files import checksum, fingerprint
+from lucidvec.io.files import atomic, checksum, fingerprint
 from lucidvec.io.home import PACKAGE
 
 # These cannot change a result. A registry only names modules, and settings reach a job as parameters.
@@ -40,11 +40,8 @@ def code_checksum(*names: str) -> str:
     if kept.exists():
         return kept.read_text()
     found = _compute_checksum(names)
-    with suppress(OSError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        draft = kept.with_suffix(f".{os.getpid()}")
+    with suppress(OSError), atomic(kept) as draft:
         draft.write_text(found)
-        draft.replace(kept)
     return found
 
 
