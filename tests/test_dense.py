@@ -1,10 +1,15 @@
+import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
 from collections import defaultdict
 
+import numba
 import numpy as np
 import pytest
+from llvmlite import binding
 from scipy.special import expit
 
 import tiny
@@ -12,7 +17,8 @@ from lucidvec import UserError, load, save
 from lucidvec.compute import checkpoint
 from lucidvec.compute.arrays import unit_rows
 from lucidvec.compute.checkpoint import Checkpoint
-from lucidvec.compute.kernels import padded_rows
+from lucidvec.compute.kernels import add, fma, larger, padded_rows, prefetch, splat, store, times, total, zeros
+from lucidvec.compute.kernels import load as load_lanes
 from lucidvec.dense import cooccurrence, glove, skipgram
 from lucidvec.dense.retrofit import ppdb_sets, retrofit, retrofit_model
 from lucidvec.dense.settings import Glove, Retrofitted, Skipgram
@@ -66,36 +72,68 @@ def test_counts_equal_the_obvious_loop_whatever_the_memory(tmp_path, ids, monkey
 
 def test_a_glove_step_follows_the_definition():
     rng = np.random.default_rng(0)
-    words, contexts = padded_rows(256, 20), padded_rows(256, 20)
-    for table in (words, contexts):
-        table[0::2, :20], table[1::2] = rng.normal(0, 0.3, (128, 20)), rng.uniform(1, 9, (128, 32))
-    biases = np.tile(np.float32([0.1, 4]), (2, 128))
-    (w, w_squares), (c, c_squares) = words[0:2].copy(), contexts[2:4].copy()
+    words, contexts = padded_rows(128, 20), padded_rows(128, 20)
+    words[:, :20], contexts[:, :20] = rng.normal(0, 0.3, (2, 128, 20))
+    scalars = np.tile(np.float32([0.1, 4, 9]), (2, 128, 1))
+    w, c = words[0].copy(), contexts[1].copy()
     entries = np.array([(1, 5.0)], cooccurrence.ENTRY)
     loss = glove.train_blocks(
-        words, contexts, biases, np.array([0, 1, 1]), entries, *np.float32([10, 0.05]), np.arange(1)
+        words, contexts, scalars, np.array([0, 1, 1]), entries, *np.float32([10, 0.5]), 20, np.arange(1)
     )
     error, weight = w @ c + 0.2 - np.log(5), 0.5**0.75
     assert loss == pytest.approx(weight * error**2 / 2, rel=1e-4)
-    np.testing.assert_allclose(words[0] - w, -0.05 * weight * error * c / np.sqrt(w_squares), rtol=0.04, atol=1e-7)
-    np.testing.assert_allclose(contexts[2] - c, -0.05 * weight * error * w / np.sqrt(c_squares), rtol=0.04, atol=1e-7)
-    np.testing.assert_allclose(words[1] - w_squares, (0.05 * weight * error * c) ** 2, atol=1e-6)
-    assert biases[0, 0] == pytest.approx(0.1 - weight * error / 2, rel=1e-4)
+    for moved, other, found in [(words[0] - w, c, scalars[0, 0]), (contexts[1] - c, w, scalars[1, 1])]:
+        step = -0.5 * weight * error * other
+        np.testing.assert_allclose(moved, step / 3, atol=1e-6)
+        expected = [0.1 - weight * error / 2, 4 + (weight * error) ** 2, 9 + np.mean(step[:20] ** 2)]
+        assert found == pytest.approx(expected, rel=1e-5)
 
 
-def test_a_skipgram_window_is_one_gradient_step():
+def test_glove_visits_each_pair_once(tmp_path, ids):
+    starts, entries = cooccurrence.open_counts(count(tmp_path, [ids]))
+    blocks = range(cooccurrence.BLOCKS)
+    visits = [glove._pairs_of_block(diagonal, entries, block)[:, 2] for diagonal in starts for block in blocks]
+    assert sorted(np.concatenate(visits)) == list(range(len(entries)))
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_a_skipgram_group_is_one_gradient_step(label):
     rng = np.random.default_rng(0)
     inputs, outputs = rng.normal(0, 0.3, (2, 9, 32)).astype(np.float32)
-    context, targets = np.int32([1, 4, 4, 7]), np.int32([2, 0, 5, 5, 8, 3])
-    labels, rates = np.float32([1, 0, 0, 0, 0, 0]), np.float32([0.1] * 5 + [0])
-    errors = rates * (labels - expit(inputs[context] @ outputs[targets].T))
+    context, targets = np.int32([1, 4, 4, 7]), np.int32([[2, 0, 5, 5, 8, 3], [0] * 6])
+    rates = np.float32(0.1 * rng.integers(2, size=(4, 6)))
+    errors = rates * (label - expit(inputs[context] @ outputs[targets[0]].T))
     expected_inputs, expected_outputs = inputs.copy(), outputs.copy()
-    np.add.at(expected_inputs, context, errors @ outputs[targets])
-    np.add.at(expected_outputs, targets, errors.T @ inputs[context])
-    scratch = np.empty((6, 32), np.float32), np.empty((4, 6), np.float32)
-    skipgram.update_window(inputs, context, 4, outputs, targets, labels, rates, *scratch)
+    np.add.at(expected_inputs, context, errors @ outputs[targets[0]])
+    np.add.at(expected_outputs, targets[0], errors.T @ inputs[context])
+    scratch = np.zeros(6, np.int32), np.empty((6, 32), np.float32), np.empty_like(rates)
+    skipgram.update_group(inputs, context, outputs, targets, 0, np.float32(label), rates, *scratch)
     np.testing.assert_allclose(inputs, expected_inputs, atol=5e-4)
     np.testing.assert_allclose(outputs, expected_outputs, atol=5e-4)
+
+
+@pytest.mark.parametrize(("window", "negative"), [(1, 1), (4, 5), (15, 13)])
+def test_skipgram_takes_word2vecs_pairs_and_its_weight_of_negatives(ids, window, negative):
+    """With inputs that are one-hot and outputs near zero, the outputs add up each pair's gradient."""
+    rate, noise_word = np.float32(1e-9), SIZE
+    keep = np.full(SIZE + 1, 0.8, np.float32)
+    words, starts, stops = skipgram.draw_windows(ids, np.ones_like(keep), window, np.uint64([7]))
+    sentence = np.cumsum(ids == END)[ids != END]
+    assert (sentence[starts] == sentence).all() and (sentence[stops - 1] == sentence).all()
+    assert (np.arange(len(words)) - starts).max() == (stops - 1 - np.arange(len(words))).max() == window
+
+    words, starts, stops = skipgram.draw_windows(ids, keep, window, np.uint64([7]))
+    assert len(words) == pytest.approx(0.8 * len(sentence), rel=0.03)
+    expected = np.zeros((SIZE + 1, SIZE))
+    for centre, word in enumerate(words):
+        for place in set(range(starts[centre], stops[centre])) - {centre}:
+            expected[word, words[place]] += 1
+            expected[noise_word, words[place]] -= negative
+    inputs, outputs = padded_rows(SIZE + 1, SIZE), padded_rows(SIZE + 1, SIZE)
+    inputs[:SIZE, :SIZE] = np.eye(SIZE)
+    noise = np.int32([noise_word])
+    skipgram._train_chunk(inputs, outputs, ids, keep, noise, window, negative, rate, np.uint64([7]))
+    np.testing.assert_allclose(outputs[:, :SIZE] / (rate / 2), expected, rtol=1e-3, atol=1e-2)
 
 
 @pytest.mark.parametrize(
@@ -162,6 +200,37 @@ def test_cached_machine_code_is_used_until_the_code_that_it_calls_changes(tmp_pa
     assert run() == "16.0 True"
     kernels.write_text(source.replace("LANES = 16", "LANES = 32"))
     assert run() == "32.0 False"
+
+
+KERNEL_TESTS = "test_a_glove_step or test_a_skipgram_group"
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="every other test runs without AVX-512 here")
+def test_kernels_are_right_on_a_processor_with_narrow_registers(tmp_path):
+    """Plain x86-64 has four floats to a register, as arm64 has, and no fused multiply-add."""
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
+    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", KERNEL_TESTS]
+    assert "3 passed" in subprocess.check_output(command, env=os.environ | plain, text=True)
+
+
+def test_every_lane_operation_compiles_to_neon():
+    @numba.njit(fastmath=True, _nrt=False)  # numba counts references with an instruction of this processor
+    def every_operation(rows):
+        prefetch(rows, 1, 0)
+        x, y = load_lanes(rows, 0, 0), splat(rows[1, 0])
+        store(rows, 1, 0, larger(fma(x, y, add(x, times(y, y))), zeros()))
+        return total(x)
+
+    assert every_operation(np.ones((2, 16), np.float32)) == 16
+    source = every_operation.inspect_llvm(every_operation.signatures[0])
+    assert "llvm.x86" not in source
+    binding.initialize_all_targets()
+    binding.initialize_all_asmprinters()
+    machine = binding.Target.from_triple("aarch64-unknown-linux-gnu").create_target_machine()
+    module = binding.parse_assembly(source)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    assembly = machine.emit_assembly(module)
+    assert re.search(r"fmla\s+v\d+\.4s", assembly) and "prfm" in assembly
 
 
 def test_glove_does_not_depend_on_the_threads(tmp_path, ids):

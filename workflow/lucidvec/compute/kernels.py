@@ -168,14 +168,3 @@ def total(builder: Any, lanes: Any) -> Any:
     signature = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _FLOATS])
     reduce = cgutils.get_or_insert_function(builder.module, signature, f"llvm.vector.reduce.fadd.v{LANES}f32")
     return builder.call(reduce, [ir.FloatType()(0), lanes], fastmath=["fast"])
-
-
-@_operation(returns=_LANES)
-def rough_rsqrt(builder: Any, x: Any) -> Any:
-    """1 / √x in each lane, within 3.5%.
-
-    This is the "fast inverse square root" without its Newton step. A float's bits, read as an integer, are nearly
-    linear in its logarithm, so halving them and subtracting from a constant takes the power −½.
-    """
-    halved = builder.lshr(builder.bitcast(x, _INTEGERS), _INTEGERS([1] * LANES))
-    return builder.bitcast(builder.sub(_INTEGERS([0x5F37642F] * LANES), halved), _FLOATS)

@@ -25,17 +25,24 @@ def train_from_text(
         optional_import("glove")  # say that it is missing before any work
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".lucidvec-", dir=out.parent) as scratch:
-        shard = Path(scratch, "text")
-        shard.mkdir()
-        sentences = _copied(only_file(corpus), shard / "sentences.txt")
-        tally(sentences, shard / "counts.tsv", MEMORY_MB)
-        vocabulary = Path(scratch, "vocabulary")
-        build_vocabulary([shard], vocabulary, settings.min_count)
-        data = _prepare(shard, vocabulary, Path(scratch), settings, seed, threads)
+        shard, vocabulary = prepare_text(corpus, Path(scratch), settings.min_count)
+        data = _training_data(shard, vocabulary, Path(scratch), settings, seed, threads)
         train_model(vocabulary, [data], out, settings, seed, tokeniser, threads)
 
 
-def _prepare(shard: Path, vocabulary: Path, scratch: Path, settings: Skipgram | Glove, seed: int, threads: int) -> Path:
+def prepare_text(corpus: Path, scratch: Path, min_count: int) -> tuple[Path, Path]:
+    """Write the corpus under `scratch` as one shard, and its vocabulary. Returns both paths."""
+    shard = scratch / "text"
+    shard.mkdir()
+    tally(_copied(only_file(corpus), shard / "sentences.txt"), shard / "counts.tsv", MEMORY_MB)
+    vocabulary = scratch / "vocabulary"
+    build_vocabulary([shard], vocabulary, min_count)
+    return shard, vocabulary
+
+
+def _training_data(
+    shard: Path, vocabulary: Path, scratch: Path, settings: Skipgram | Glove, seed: int, threads: int
+) -> Path:
     """Make, under `scratch`, the data that `train_model` takes for this backend, and return its path."""
     if settings.backend == "gensim":
         return shard

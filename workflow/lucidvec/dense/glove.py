@@ -4,6 +4,9 @@ It minimises, over the pairs of a word i and a context j that have a count x,
 
     Σ ½ f(x) (wᵢ · cⱼ + bᵢ + b′ⱼ − log x)²,  where f(x) = min(x / x_max, 1)^¾.
 
+AdaGrad keeps one sum of squared steps for a whole vector, the mean over its coordinates, where the authors' program
+keeps one for each. That halves the memory, whose speed is the limit.
+
 Threads take the blocks of one diagonal at a time (see `cooccurrence`), so the result does not depend on how many
 there are.
 """
@@ -24,10 +27,8 @@ from lucidvec.compute.kernels import (
     load,
     padded_rows,
     prefetch,
-    rough_rsqrt,
     splat,
     store,
-    times,
     total,
     zeros,
 )
@@ -38,6 +39,8 @@ from lucidvec.dense.settings import Glove
 
 MAX_ERROR = 100  # gradients are clipped, as in the authors' program
 TASKS_PER_THREAD = 2  # into which a diagonal is split, since its blocks are unequal
+PAIRS_AHEAD = 4  # a context's vector is fetched this many pairs before it is needed
+BIAS, BIAS_SQUARES, VECTOR_SQUARES = range(3)  # a row's scalars: its bias, and AdaGrad's sums of squared steps
 
 
 def train_glove(counts: Path, settings: Glove, seed: int, threads: int, checkpoint: Checkpoint) -> Array:
@@ -47,17 +50,19 @@ def train_glove(counts: Path, settings: Glove, seed: int, threads: int, checkpoi
     rng = np.random.default_rng(seed)
     words = _random_table(size, settings.dims, rng)
     contexts = _random_table(size, settings.dims, rng)
-    biases = np.zeros((2, len(words)), np.float32)  # of words and of contexts, each in the order of a table's rows
-    biases[:, 1::2] = 1
+    scalars = np.ones((2, len(words), 3), np.float32)  # of words and of contexts, in the order of a table's rows
+    scalars[..., BIAS] = 0
     diagonal_orders = [rng.permutation(BLOCKS) for _ in range(settings.epochs)]
 
     x_max = np.float32(settings.x_max)
     rate = np.float32(settings.learning_rate)
     tasks = np.array_split(np.arange(BLOCKS), min(TASKS_PER_THREAD * threads, BLOCKS))
-    for epoch in checkpoint.steps(settings.epochs, [words, contexts, biases], "GloVe epochs"):
+    for epoch in checkpoint.steps(settings.epochs, [words, contexts, scalars], "GloVe epochs"):
         losses: list[float] = []
         for diagonal in diagonal_orders[epoch]:
-            train = partial(train_blocks, words, contexts, biases, starts[diagonal], entries, x_max, rate)
+            train = partial(
+                train_blocks, words, contexts, scalars, starts[diagonal], entries, x_max, rate, settings.dims
+            )
             losses += in_threads(train, tasks, threads)
         if epoch == settings.epochs - 1:
             say(f"loss {sum(losses) / len(entries):.4f}")
@@ -67,10 +72,9 @@ def train_glove(counts: Path, settings: Glove, seed: int, threads: int, checkpoi
 
 
 def _random_table(size: int, dims: int, rng: np.random.Generator) -> Array:
-    """A table of random vectors for `size` words. The row after each vector is AdaGrad's sum of its squared steps."""
-    table = padded_rows(2 * BLOCKS * block_words(size), dims)
+    """A table of random vectors for `size` words."""
+    table = padded_rows(BLOCKS * block_words(size), dims)
     table[_table_row(np.arange(size), size), :dims] = (rng.random((size, dims), np.float32) - 0.5) / dims
-    table[1::2] = 1
     return table
 
 
@@ -79,60 +83,80 @@ def _table_row(word: Any, size: int) -> Any:
     """The row of a table for a word's id, or for each of an array of them. The words of a block lie together."""
     block = word % BLOCKS
     within_block = word // BLOCKS
-    return 2 * (block * block_words(size) + within_block)
+    return block * block_words(size) + within_block
 
 
 @kernel
 def train_blocks(
     words: Array,
     contexts: Array,
-    biases: Array,
+    scalars: Array,
     starts: Array,
     entries: Array,
     x_max: np.float32,
     rate: np.float32,
+    dims: int,
     blocks: Array,
 ) -> float:
     """Take one AdaGrad step for each pair in these `blocks` of a diagonal, and return their summed loss.
 
-    `words` and `contexts` are tables (rows, width), and `biases` is (2, rows). `starts` (size + 1,) says where each
-    word's `entries` on this diagonal start.
+    `words` and `contexts` are tables (rows, width), and `scalars` is (2, rows, 3). `starts` (size + 1,) says where
+    each word's `entries` on this diagonal start.
     """
-    size = len(starts) - 1
     width = words.shape[1]
     loss = 0.0
     for block in blocks:
-        for word_id in range(block, size, BLOCKS):
-            word_row = _table_row(word_id, size)
-            for at in range(starts[word_id], starts[word_id + 1]):
-                count = entries[at].count
-                context_row = _table_row(entries[at].column, size)
-                next_context_row = _table_row(entries[min(at + 1, len(entries) - 1)].column, size)
+        pairs = _pairs_of_block(starts, entries, block)
+        for at in range(len(pairs)):
+            word_row, context_row, entry = pairs[at]
+            ahead = pairs[min(at + PAIRS_AHEAD, len(pairs) - 1)]
+            count = entries[entry].count
 
-                products = zeros()
-                for j in range(0, width, LANES):
-                    products = fma(load(words, word_row, j), load(contexts, context_row, j), products)
-                root = np.sqrt(min(count / x_max, np.float32(1)))
-                weight = root * np.sqrt(root)  # f(x), without a call to pow
-                error = total(products) + biases[0, word_row] + biases[1, context_row] - np.log(count)
-                loss += weight * error * error / 2
+            products = word_squares = context_squares = zeros()
+            for j in range(0, width, LANES):
+                word = load(words, word_row, j)
+                context = load(contexts, context_row, j)
+                products = fma(word, context, products)
+                word_squares = fma(word, word, word_squares)
+                context_squares = fma(context, context, context_squares)
+                prefetch(words, ahead[0], j)
+            root = np.sqrt(min(count / x_max, np.float32(1)))
+            weight = root * np.sqrt(root)  # f(x), without a call to pow
+            error = total(products) + scalars[0, word_row, BIAS] + scalars[1, context_row, BIAS] - np.log(count)
+            loss += weight * error * error / 2
 
-                descent = -weight * min(max(error, np.float32(-MAX_ERROR)), np.float32(MAX_ERROR))
-                step = splat(rate * descent)
-                for j in range(0, width, LANES):
-                    prefetch(contexts, next_context_row, j)
-                    prefetch(contexts, next_context_row + 1, j)
-                    word = load(words, word_row, j)
-                    context = load(contexts, context_row, j)
-                    word_step = times(step, context)
-                    context_step = times(step, word)
-                    word_squares = load(words, word_row + 1, j)
-                    context_squares = load(contexts, context_row + 1, j)
-                    store(words, word_row, j, fma(word_step, rough_rsqrt(word_squares), word))
-                    store(contexts, context_row, j, fma(context_step, rough_rsqrt(context_squares), context))
-                    store(words, word_row + 1, j, fma(word_step, word_step, word_squares))
-                    store(contexts, context_row + 1, j, fma(context_step, context_step, context_squares))
-                for side, row in ((0, word_row), (1, context_row)):  # a bias's step is not scaled by the rate
-                    biases[side, row] += descent / np.sqrt(biases[side, row + 1])
-                    biases[side, row + 1] += descent * descent
+            descent = -weight * min(max(error, np.float32(-MAX_ERROR)), np.float32(MAX_ERROR))
+            step = rate * descent
+            word_step = splat(step / np.sqrt(scalars[0, word_row, VECTOR_SQUARES]))
+            context_step = splat(step / np.sqrt(scalars[1, context_row, VECTOR_SQUARES]))
+            for j in range(0, width, LANES):
+                word = load(words, word_row, j)
+                context = load(contexts, context_row, j)
+                store(words, word_row, j, fma(word_step, context, word))
+                store(contexts, context_row, j, fma(context_step, word, context))
+                prefetch(contexts, ahead[1], j)
+            scalars[0, word_row, VECTOR_SQUARES] += step * step * total(context_squares) / np.float32(dims)
+            scalars[1, context_row, VECTOR_SQUARES] += step * step * total(word_squares) / np.float32(dims)
+            for side, row in ((0, word_row), (1, context_row)):  # a bias's step is not scaled by the rate
+                scalars[side, row, BIAS] += descent / np.sqrt(scalars[side, row, BIAS_SQUARES])
+                scalars[side, row, BIAS_SQUARES] += descent * descent
     return loss
+
+
+@kernel
+def _pairs_of_block(starts: Array, entries: Array, block: int) -> Array:
+    """For each pair of a block, (pairs, 3): its word's row, its context's row, and its place among the `entries`.
+
+    The first and the second half take turns. A step then rarely needs the last one's word, so the two can overlap.
+    """
+    size = len(starts) - 1
+    count = 0
+    for word in range(block, size, BLOCKS):
+        count += starts[word + 1] - starts[word]
+    pairs = np.empty((count, 3), np.int64)
+    turn = 0
+    for word in range(block, size, BLOCKS):
+        for entry in range(starts[word], starts[word + 1]):
+            pairs[turn] = _table_row(word, size), _table_row(entries[entry].column, size), entry
+            turn = turn + 2 if turn + 2 < count else 1
+    return pairs

@@ -1,22 +1,24 @@
-"""Skip-gram with negative sampling (Mikolov et al. 2013), its negatives shared by a window (Ji et al. 2016).
+"""Skip-gram with negative sampling (Mikolov et al. 2013), its negatives shared among windows (Ji et al. 2016).
 
 For each context word's input vector h, it ascends log σ(h · v) + Σ log σ(−h · n), where v is the output vector of the
-window's centre and n those of the negatives. A window is then three small matrix products between its context words
-and six outputs, which stay in registers. Threads share the weights without locks, but work on a private copy of a
-sentence's input vectors. `width` is `dims` with the padding of `padded_rows`.
+window's centre and n those of the negatives. Six neighbouring windows are taken together and share their negatives,
+each weighted by the draws that it stands for, so the expected gradient is word2vec's. A step is then three small
+matrix products between the windows' words and six outputs, which stay in registers. Threads share the weights without
+locks. `width` is `dims` with the padding of `padded_rows`.
 """
+
+import math
 
 import numpy as np
 
 from lucidvec.compute.arrays import Array, blocks
 from lucidvec.compute.checkpoint import Checkpoint
-from lucidvec.compute.kernels import LANES, add, fma, kernel, load, padded_rows, splat, store, total, zeros
+from lucidvec.compute.kernels import LANES, add, fma, kernel, load, padded_rows, prefetch, splat, store, total, zeros
 from lucidvec.compute.threads import in_threads
 from lucidvec.dense.settings import Skipgram
 from lucidvec.dense.vocabulary import END
 
-GROUP = 6  # outputs at a time: the centre word and five negatives. `update_window` is written out for six
-MAX_SPAN = 1000  # kept tokens of a sentence at a time, as in word2vec
+GROUP = 6  # outputs at a time: centres, or negatives. `update_group` is written out for six
 CHUNK_TOKENS = 20_000  # that a thread takes at a time
 CHUNKS_PER_STEP = 512  # a step is the unit of progress and checkpoints
 MIN_RATE_SHARE = 0.004  # of the first learning rate; gensim's falls from 0.025 to 0.0001
@@ -96,107 +98,110 @@ def _train_chunk(
     rate: np.float32,
     random_state: Array,
 ) -> None:
-    """Train `inputs` and `outputs` (words, width) on a chunk of token `ids`, one span of a sentence at a time."""
-    width = inputs.shape[1]
-    # A span: its distinct words, each token's slot among them, and their input vectors, as trained and as found.
-    words = np.empty(MAX_SPAN, np.int32)
-    slots = np.empty(MAX_SPAN, np.int32)
-    private = padded_rows(MAX_SPAN, width)
-    original = padded_rows(MAX_SPAN, width)
-    # A window: the arguments of `update_window`.
-    context = np.empty(2 * window, np.int32)
-    targets = np.empty(GROUP, np.int32)
-    labels = np.empty(GROUP, np.float32)
-    rates = np.empty(GROUP, np.float32)
-    held = padded_rows(GROUP, width)
-    errors = np.empty((2 * window, GROUP), np.float32)
+    """Train `inputs` and `outputs` (words, width) on a chunk of token `ids`."""
+    words, starts, stops = draw_windows(ids, keep, window, random_state)
+    negative_groups = math.ceil(negative / GROUP)
+    targets = _draw_targets(words, negative_groups, noise, random_state)
+    negative_rate = rate * negative / (negative_groups * GROUP)
+    # The arguments of `update_group`, for the most words that six windows can hold.
+    rates = np.empty((2 * window + GROUP, GROUP), np.float32)
+    errors = np.empty_like(rates)
+    held = padded_rows(GROUP, inputs.shape[1])
+    upcoming = np.zeros(GROUP, np.int32)
 
-    at = 0
-    while at < len(ids):
-        at, length, distinct = _next_span(ids, at, keep, random_state, words, slots)
-        if length < 2:
-            continue
-        for slot in range(distinct):
-            for j in range(0, width, LANES):
-                store(original, slot, j, load(inputs, words[slot], j))
-                store(private, slot, j, load(original, slot, j))
+    group = 0
+    for first in range(0, len(words), GROUP):
+        last = min(first + GROUP, len(words))
+        start = starts[first:last].min()
+        context = words[start : stops[first:last].max()]
+        rates[: len(context)] = 0
+        for centre in range(first, last):
+            rates[starts[centre] - start : stops[centre] - start, centre - first] = rate
+            rates[centre - start, centre - first] = 0
+        for k in range(GROUP):  # the words that later windows are the first to reach
+            upcoming[k] = words[min(last + window + k, len(words) - 1)]
+        update_group(inputs, context, outputs, targets, group, np.float32(1), rates, upcoming, held, errors)
+        group += 1
 
-        for centre in range(length):
-            word = words[slots[centre]]
-            reach = 1 + _draw(random_state, window)
-            size = 0
-            for position in range(max(centre - reach, 0), min(centre + reach + 1, length)):
-                if position != centre:
-                    context[size] = slots[position]
-                    size += 1
-            # Output 0 is the centre, and 1 to `negative` are negatives. Any more only fill the last group.
-            for first in range(0, negative + 1, GROUP):
-                for k in range(GROUP):
-                    is_centre = first + k == 0
-                    targets[k] = word if is_centre else noise[_draw(random_state, len(noise))]
-                    is_negative = first + k <= negative and targets[k] != word
-                    labels[k] = is_centre
-                    rates[k] = rate if is_centre or is_negative else 0
-                update_window(private, context, size, outputs, targets, labels, rates, held, errors)
-
-        for slot in range(distinct):  # add the change only, since other threads may have moved these words too
-            for j in range(0, width, LANES):
-                change = fma(splat(np.float32(-1)), load(original, slot, j), load(private, slot, j))
-                store(inputs, words[slot], j, add(load(inputs, words[slot], j), change))
+        for c in range(len(context)):
+            windows = np.float32(0)
+            for k in range(GROUP):
+                windows += rates[c, k] > 0
+            rates[c] = windows * negative_rate
+        for _ in range(negative_groups):
+            update_group(inputs, context, outputs, targets, group, np.float32(0), rates, upcoming, held, errors)
+            group += 1
 
 
 @kernel
-def _next_span(
-    ids: Array, at: int, keep: Array, random_state: Array, words: Array, slots: Array
-) -> tuple[int, int, int]:
-    """Subsample the `ids` from `at` to the end of the sentence, or until MAX_SPAN are kept.
+def draw_windows(ids: Array, keep: Array, window: int, random_state: Array) -> tuple[Array, Array, Array]:
+    """Subsample `ids`, and give each kept token a random reach of 1 to `window` within its sentence.
 
-    The distinct kept words go into `words`, and each kept token's place among them into `slots`. Returns where the
-    next span starts, the number of kept tokens, and the number of distinct words.
+    Returns the kept `words`, and where among them each one's window starts and stops. All three are (kept,).
     """
-    length = 0
-    distinct = 0
-    while at < len(ids) and ids[at] != END and length < MAX_SPAN:
-        word = ids[at]
-        at += 1
-        if _draw(random_state, KEEP_DRAWS) < keep[word] * KEEP_DRAWS:
-            words[distinct] = word  # so that the search ends here if the word is new
-            slot = 0
-            while words[slot] != word:
-                slot += 1
-            slots[length] = slot
-            length += 1
-            distinct = max(distinct, slot + 1)
-    if length < MAX_SPAN:
-        at += 1  # past the END
-    return at, length, distinct
+    words = np.empty(len(ids), np.int32)
+    starts = np.empty(len(ids), np.int32)
+    stops = np.empty(len(ids), np.int32)
+    sentence_start = 0
+    kept = 0
+    for at in range(len(ids) + 1):
+        if at < len(ids) and ids[at] != END:
+            words[kept] = ids[at]
+            kept += _draw(random_state, KEEP_DRAWS) < keep[ids[at]] * KEEP_DRAWS
+            continue
+        for centre in range(sentence_start, kept):
+            reach = 1 + _draw(random_state, window)
+            starts[centre] = max(centre - reach, sentence_start)
+            stops[centre] = min(centre + reach + 1, kept)
+        sentence_start = kept
+    return words[:kept], starts[:kept], stops[:kept]
 
 
 @kernel
-def update_window(
+def _draw_targets(words: Array, negative_groups: int, noise: Array, random_state: Array) -> Array:
+    """The outputs (groups, 6) in the order of training: six of the `words`, their negatives, the next six, and so on.
+
+    Places after the last word hold word 0, as does one further group, so that every group has a next.
+    """
+    groups_per_step = 1 + negative_groups
+    targets = np.zeros((math.ceil(len(words) / GROUP) * groups_per_step + 1, GROUP), np.int32)
+    for at, word in enumerate(words):
+        targets[at // GROUP * groups_per_step, at % GROUP] = word
+    for group in range(len(targets)):
+        if group % groups_per_step:
+            for k in range(GROUP):
+                targets[group, k] = noise[_draw(random_state, len(noise))]
+    return targets
+
+
+@kernel
+def update_group(
     inputs: Array,
     context: Array,
-    size: int,
     outputs: Array,
     targets: Array,
-    labels: Array,
+    group: int,
+    label: np.float32,
     rates: Array,
+    upcoming: Array,
     held: Array,
     errors: Array,
 ) -> None:
-    """Take one gradient step between H = `inputs[context[:size]]` and V = `outputs[targets]`:
+    """Take one gradient step between H = `inputs[context]` and V = `outputs[targets[group]]`:
 
-        E = rates × (labels − σ(H Vᵀ)),  V += Eᵀ H,  H += E V
+        E = rates × (label − σ(H Vᵀ)),  V += Eᵀ H,  H += E V
 
-    `targets`, `labels` and `rates` are (6,). The scratch arrays `held` (6, width) and `errors` (size or more, 6)
-    take V as it was, and E. The loops over the six targets are written out, to keep six sums or rows in registers.
+    `rates` is (context or more, 6). The scratch arrays `held` (6, width) and `errors` (as `rates`) take V as it was,
+    and E. The loops over the six targets are written out, to keep six sums or rows in registers. Meanwhile the next
+    group's outputs and the `upcoming` (6,) inputs are fetched, since most rows lie outside the cache.
     """
     width = inputs.shape[1]
+    size = len(context)
     for j in range(0, width, LANES):
         for k in range(GROUP):
-            store(held, k, j, load(outputs, targets[k], j))
+            store(held, k, j, load(outputs, targets[group, k], j))
 
-    # E = rates × (labels − σ(H Vᵀ))
+    # E = rates × (label − σ(H Vᵀ))
     steps_per_unit = np.float32(SIGMOID_STEPS / 2 / SIGMOID_RANGE)
     step_of_zero = np.float32(SIGMOID_STEPS / 2 + 0.5)  # the half rounds to the nearest step
     for c in range(size):
@@ -212,10 +217,12 @@ def update_window(
         dots = (total(sum0), total(sum1), total(sum2), total(sum3), total(sum4), total(sum5))
         for k in range(GROUP):
             step = np.int32(dots[k] * steps_per_unit + step_of_zero)
-            errors[c, k] = rates[k] * (labels[k] - SIGMOID[min(max(step, 0), SIGMOID_STEPS)])
+            errors[c, k] = rates[c, k] * (label - SIGMOID[min(max(step, 0), SIGMOID_STEPS)])
 
     # V += Eᵀ H
     for j in range(0, width, LANES):
+        for k in range(GROUP):
+            prefetch(outputs, targets[group + 1, k], j)
         sum0 = sum1 = sum2 = sum3 = sum4 = sum5 = zeros()
         for c in range(size):
             h = load(inputs, context[c], j)
@@ -225,15 +232,13 @@ def update_window(
             sum3 = fma(splat(errors[c, 3]), h, sum3)
             sum4 = fma(splat(errors[c, 4]), h, sum4)
             sum5 = fma(splat(errors[c, 5]), h, sum5)
-        store(outputs, targets[0], j, add(load(outputs, targets[0], j), sum0))
-        store(outputs, targets[1], j, add(load(outputs, targets[1], j), sum1))
-        store(outputs, targets[2], j, add(load(outputs, targets[2], j), sum2))
-        store(outputs, targets[3], j, add(load(outputs, targets[3], j), sum3))
-        store(outputs, targets[4], j, add(load(outputs, targets[4], j), sum4))
-        store(outputs, targets[5], j, add(load(outputs, targets[5], j), sum5))
+        for k, change in enumerate((sum0, sum1, sum2, sum3, sum4, sum5)):
+            store(outputs, targets[group, k], j, add(load(outputs, targets[group, k], j), change))
 
     # H += E V
     for j in range(0, width, LANES):
+        for k in range(GROUP):
+            prefetch(inputs, upcoming[k], j)
         v0, v1, v2 = load(held, 0, j), load(held, 1, j), load(held, 2, j)
         v3, v4, v5 = load(held, 3, j), load(held, 4, j), load(held, 5, j)
         for c in range(size):

@@ -1,7 +1,7 @@
 """The words that are frequent enough, and the corpus as their ids."""
 
-from array import array
 from dataclasses import dataclass
+from itertools import repeat
 from operator import itemgetter
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from lucidvec.errors import UserError
 from lucidvec.io.files import read_lines, write_lines
 
 END = -1  # closes each sentence
+RARE = -2  # stands for a word that is left out
 MIN_WORDS = 2
-BLOCK_BYTES = 2**20  # of text that is encoded at a time
+BLOCK_BYTES = 2**16  # of text that is encoded at a time: its tokens stay in the cache
 
 
 @dataclass
@@ -58,8 +59,8 @@ def encode_shard(shard: Path, vocabulary: Path, out: Path) -> None:
     with (shard / "sentences.txt").open("rb") as text, out.open("wb") as stream:
         while lines := text.readlines(BLOCK_BYTES):
             tokens = b"".join(lines).replace(b"\n", b" \0 ").split()
-            known = [row for row in map(ids.get, tokens) if row is not None]
-            array("i", known).tofile(stream)
+            rows = np.fromiter(map(ids.get, tokens, repeat(RARE)), np.int32, len(tokens))
+            stream.write(rows[rows != RARE].data)
 
 
 def open_ids(path: Path) -> Array:
