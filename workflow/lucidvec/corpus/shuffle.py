@@ -12,9 +12,9 @@ from lucidvec.corpus.tally import tally
 from lucidvec.embedding.tokenise import join_collocations
 from lucidvec.io.files import read_lines, write_lines
 
-HEX_DIGITS = b"0123456789abcdef"
 KEY_DIGITS = 16  # hexadecimal digits of a sentence's random key
 KEY_BITS = 4 * KEY_DIGITS
+SPLIT_BITS = 6  # of the key, by which lines go to one of 64 files; macOS allows only 256 open at once
 SORTED_BYTES_PER_MB = 2**17  # lines take several times their size once they are Python objects
 
 
@@ -38,30 +38,25 @@ def shuffled(sentences: Iterable[str], seed: str, scratch: Path, memory_mb: int)
     They are sorted by a seeded random key, so the order does not depend on the memory allowed.
     """
     random_bits = random.Random(seed).getrandbits
+    keyed = (b"%0*x%s\n" % (KEY_DIGITS, random_bits(KEY_BITS), sentence.encode()) for sentence in sentences)
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        keyed = Path(folder, "keyed")
-        write_lines(keyed, (f"{random_bits(KEY_BITS):0{KEY_DIGITS}x}{sentence}" for sentence in sentences))
-        for line in _sorted_lines(keyed, digit=0, max_bytes=memory_mb * SORTED_BYTES_PER_MB):
+        for line in _sorted_lines(keyed, Path(folder, "keyed"), KEY_BITS, memory_mb * SORTED_BYTES_PER_MB):
             yield line[KEY_DIGITS:-1].decode()  # without the key and the line break
 
 
-def _sorted_lines(path: Path, digit: int, max_bytes: int) -> Iterator[bytes]:
-    """Radix-sort a file whose keys agree before position `digit`, and delete it."""
-    if path.stat().st_size <= max_bytes or digit == KEY_DIGITS:
-        with path.open("rb") as lines:
-            yield from sorted(lines)
-        path.unlink()
-        return
-    for part in _split_by_digit(path, digit):
-        yield from _sorted_lines(part, digit + 1, max_bytes)
+def _sorted_lines(lines: Iterable[bytes], stem: Path, bits: int, max_bytes: int) -> Iterator[bytes]:
+    """Radix-sort lines whose keys differ only in their last `bits`, through files whose names start with `stem`.
 
-
-def _split_by_digit(path: Path, digit: int) -> list[Path]:
-    """Replace a file by one for each value of this digit of the keys, and return those in order."""
-    parts = {value: path.with_name(path.name + chr(value)) for value in HEX_DIGITS}
-    with ExitStack() as stack, path.open("rb") as lines:
-        writers = {value: stack.enter_context(part.open("wb")) for value, part in parts.items()}
+    Even a few lines are split once, so the time is linear in the text until one of the files outgrows `max_bytes`.
+    """
+    bits = max(bits - SPLIT_BITS, 0)
+    parts = [stem.with_name(f"{stem.name}-{number}") for number in range(2**SPLIT_BITS)]
+    with ExitStack() as stack:
+        writers = [stack.enter_context(part.open("wb")) for part in parts]
         for line in lines:
-            writers[line[digit]].write(line)
-    path.unlink()
-    return list(parts.values())
+            writers[(int(line[:KEY_DIGITS], 16) >> bits) % len(parts)].write(line)
+    for part in parts:
+        with part.open("rb") as stream:
+            fits = part.stat().st_size <= max_bytes or not bits
+            yield from sorted(stream) if fits else _sorted_lines(stream, part, bits, max_bytes)
+        part.unlink()
