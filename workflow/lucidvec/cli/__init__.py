@@ -29,4 +29,7 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     gc.set_threshold(100_000)  # stages make millions of objects and few cycles
     with explained():
-        app(prog_name="lucidvec")
+        try:
+            app(prog_name="lucidvec")
+        finally:  # a command ends by raising SystemExit
+            gc.freeze()  # spares the last collection, which walks every object of torch or scikit-learn

@@ -15,7 +15,8 @@ JOINER = "_"  # between the words of a collocation; never part of a token otherw
 NUMBER_TOKEN = "0"  # stands for every number
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # unlike `+`, this form is searched for quickly
-_NUMBER = re.compile(rb"[0-9](?<= [0-9])[0-9]*(?= )")  # starting at the digit is faster than at the space
+_NUMBER = re.compile(rb" [0-9]+(?= )")
+_SPACES = re.compile(rb"  +")
 _NUMBER_RANGE = re.compile(rb" \d+(?:-\d+)+(?= )")
 _LOOSE_HYPHEN = re.compile(rb"-(?:(?<=[ -]-)|(?=[ -]))")
 _KEPT = (string.ascii_letters + string.digits + "\n").encode() + bytes(range(128, 256))
@@ -65,9 +66,7 @@ def tokenise_lines(text: str, tokeniser: Tokeniser = "plain") -> list[str]:
     if tokeniser == "hyphenated":
         data = _LOOSE_HYPHEN.sub(b" ", data)
         data = _NUMBER_RANGE.sub(lambda found: found[0].replace(b"-", b" "), data)
-    data = _NUMBER.sub(NUMBER_TOKEN.encode(), data)
-    while b"  " in data:
-        data = data.replace(b"  ", b" ")
+    data = _NUMBER.sub(f" {NUMBER_TOKEN}".encode(), _SPACES.sub(b" ", data))
     return [line.strip(" ") for line in data.decode().split("\n")]
 
 

@@ -42,7 +42,7 @@ def parse(stream: IO[bytes], *unread: str) -> Element:
 
 def _tree(data: bytes) -> Element:
     """Parse a document that is within the limit on tags."""
-    if fault := _limit_fault(len(data), _count_tags(data)):
+    if len(data) > MAX_DOCUMENT_TAGS and (fault := _limit_fault(len(data), _count_tags(data))):
         raise BadDocumentError(fault)
     return etree.fromstring(data.lstrip(), etree.XMLParser(**_SAFE))
 
