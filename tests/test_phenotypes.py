@@ -200,3 +200,15 @@ def test_the_blend_scores_no_term_with_weights_that_it_helped_to_choose(file, to
     blend.learn(task, 1)
     np.testing.assert_array_equal(blend(task, first), scores)
     assert not np.array_equal(blend(task, np.arange(48)), everything)
+
+
+def test_the_blends_scores_against_all_names_are_its_weighted_signals(file, topical, monkeypatch):
+    monkeypatch.setattr("lucidvec.phenotypes.similarity.exhaustive.TILE_TARGETS", 16)
+    more = "\n[Term]\nid: HP:0009998\nname: Large valve\n\n[Term]\nid: HP:0009999\nname: Left large valve\n"
+    ontology = read_ontology(file("o.obo", tiny.obo() + more))
+    blend = Blend(Materials(topical, ontology))
+    texts = [*make_tasks(ontology)[0].queries, "of the", "large not small valve", " ".join(topical.words[:40])]
+    found = [each.signals for each in blend.signals(texts, [np.arange(len(ontology.terms))] * len(texts))]
+    assert np.any(found, axis=(0, 2))[:-1].all()  # every signal is in play, but for the encyclopedia's
+    weights = np.random.default_rng(0).normal(size=len(found[0])).astype(np.float32)
+    np.testing.assert_allclose(blend.scores(texts, weights), weights @ found, atol=1e-4)

@@ -33,11 +33,19 @@ def score_tasks(
     return scores
 
 
-def score_vectors(system: str, materials: Materials, dataset: str) -> list[Score]:
-    """Score a system of the kind `vectors`, and how much of the ontology it covers."""
+def phrase_encoder(system: str, materials: Materials) -> Encoder:
+    """A system's encoder for the ontology's names and synonyms, each of which it encodes only once."""
+    phrases = materials.ontology.phrases
+    vectors = _module(system).encoder(materials)(phrases)
+    rows = {phrase: row for row, phrase in enumerate(phrases)}
+    return lambda texts: vectors[[rows[text] for text in texts]]
+
+
+def score_vectors(system: str, materials: Materials, dataset: str, encode: Encoder | None = None) -> list[Score]:
+    """Score a system of the kind `vectors` and its coverage of the ontology, by its `phrase_encoder` if given."""
     module = _module(system)
     ontology = materials.ontology
-    encode = module.encoder(materials)
+    encode = encode or phrase_encoder(system, materials)
     scores = score_tasks(cosine_scorer(encode, ontology.names), ontology, dataset, system, materials.threads, encode)
     shares = {"no_vector": ~encode(ontology.names).any(axis=1)}
     if hasattr(module, "coverage"):
@@ -72,13 +80,14 @@ def evaluate_vectors(
     materials = Materials(model, terms, representatives, decay, threads=threads)
     metadata: dict[str, Any] = {"method": system, "release": terms.release, "names": terms.names}
     metadata |= provenance({"decay": decay}, [path for path in (embedding, ontology, representatives) if path])
-    vectors = _module(system).encoder(materials)(terms.names)
+    encode = phrase_encoder(system, materials)
+    vectors = encode(terms.names)
     if has_readable_dimensions(model):
         metadata["ends"] = _ends(model)
     if sparse.issparse(model.matrix):
         vectors = sparse.csr_array(vectors)
     save(Embedding(list(terms.rows), vectors, metadata), out)
-    write_scores(score_vectors(system, materials, label(name, terms)), out / "scores.json")
+    write_scores(score_vectors(system, materials, label(name, terms), encode), out / "scores.json")
 
 
 def _ends(model: Embedding) -> list[list[list[str]]]:

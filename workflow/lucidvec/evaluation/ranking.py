@@ -8,7 +8,7 @@ from lucidvec.evaluation.scores import Measure, Score, resample
 from lucidvec.phenotypes.tasks import Scorer, Task
 
 TIE = np.float32(1e-6)  # equal vectors can differ by this much after rounding
-BLOCK = 256  # queries that are scored against all terms at once
+BLOCK_SCORES = 20_000_000  # held at once by a thread: a block of queries against all terms
 
 
 def rank_answers(task: Task, scorer: Scorer, threads: int) -> Array:
@@ -30,7 +30,8 @@ def rank_answers(task: Task, scorer: Scorer, threads: int) -> Array:
             ranks[at] = (first_tied_rank + last_tied_rank) / 2
         return ranks
 
-    ranked_blocks = in_blas_threads(rank_block, blocks(len(task.queries), BLOCK), threads)
+    terms = 1 + int(task.owners.max(initial=0))  # near enough
+    ranked_blocks = in_blas_threads(rank_block, blocks(len(task.queries), 1 + BLOCK_SCORES // terms), threads)
     return np.concatenate([np.zeros(0), *ranked_blocks])  # a task may have no queries
 
 

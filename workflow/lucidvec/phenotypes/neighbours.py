@@ -101,10 +101,11 @@ def _nearest(system: str, materials: Materials) -> list[list[int]]:
 def _explained(code: Array, rows: list[int], codes: Array) -> Iterator[Neighbour]:
     """The neighbours of a term whose unit code is `code`, (dims,). Theirs are `codes`, (rows, dims)."""
     active = np.flatnonzero(code)
-    for row, products in zip(rows, codes[:, active] * code[active], strict=True):
-        if products.sum() < MIN_COSINE:
-            yield Neighbour(row, [])
-            continue
-        percents = np.rint(100 * products / products[products > 0].sum())
-        largest = [at for at in np.argsort(-products)[:REASONS] if percents[at] >= MIN_PERCENT]
-        yield Neighbour(row, [Reason(int(active[at]), int(code[active[at]] < 0), int(percents[at])) for at in largest])
+    products = codes[:, active] * code[active]
+    percents = np.rint(100 * products / (products.clip(min=0).sum(axis=1, keepdims=True) + 1e-20))
+    largest = np.argsort(-products, axis=1)[:, :REASONS]
+    dimensions = active[largest]
+    reasons = np.stack([dimensions, code[dimensions] < 0, np.take_along_axis(percents, largest, 1).clip(min=0)], 2)
+    for row, cosine, of_row in zip(rows, products.sum(axis=1), reasons.astype(int).tolist(), strict=True):
+        strongest = map(Reason._make, of_row if cosine >= MIN_COSINE else [])
+        yield Neighbour(row, [reason for reason in strongest if reason.percent >= MIN_PERCENT])

@@ -135,7 +135,7 @@ def merge_index(parts: list[Path], mesh: Path | None, out: Path, memory_mb: int)
                 _merge_attached_part(database)
             database.execute("DETACH part")
         if mesh:
-            _add_mesh_pages(database, mesh)
+            _add_mesh_pages(database, mesh, memory_mb)
         (pages,) = database.execute("SELECT count(*) FROM pages").fetchone()
         (passages,) = database.execute("SELECT count(*) FROM passages").fetchone()
         if not passages:
@@ -225,14 +225,19 @@ def _merge_attached_part(database: sqlite3.Connection) -> None:
     database.execute("INSERT INTO topics SELECT * FROM part.topics")
 
 
-def _add_mesh_pages(database: sqlite3.Connection, mesh: Path) -> None:
+def _add_mesh_pages(database: sqlite3.Connection, mesh: Path, memory_mb: int) -> None:
     """Add a page for each descriptor, made of the abstracts that have it as a major topic."""
     database.execute("CREATE INDEX by_descriptor ON topics (descriptor)")
     about = "SELECT tokens FROM passages WHERE id IN (SELECT passage FROM topics WHERE descriptor = ?)"
+    totals: Counter[str] = Counter()
     for descriptor, page in mesh_pages(mesh).items():
         counts: Counter[str] = Counter()
         for (tokens,) in database.execute(about, (descriptor,)):
             counts.update(tokens.split())
         if counts and _add_article(database, page, counts):
-            _add_words(database, counts.items())
+            totals.update(counts)
             _add_mentions(database, page)
+        if len(totals) > WORDS_PER_MB * memory_mb:
+            _add_words(database, totals.items())
+            totals.clear()
+    _add_words(database, totals.items())

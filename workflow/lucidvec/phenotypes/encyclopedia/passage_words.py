@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -34,10 +35,11 @@ class PassageWords:
         self._index = index
         self._count = count
         self._size = float(index.passage_size())
-        self._total = lru_cache(MAX_WORDS)(index.passage_count)
+        common = index.common_words(MAX_WORDS)
+        self._total = lru_cache(2 * MAX_WORDS)(lambda word: common.get(word) or index.passage_count(word))
         self._quotations = _quotations(ontology, tokeniser)
         self.forms: dict[str, list[str]] = defaultdict(list)  # by word in standard spelling, commonest first
-        for form in index.common_words(MAX_WORDS):
+        for form in common:
             self.forms[standard(form)].append(form)
         self._words = list(self.forms)
         self._spellings = Spellings(self._words, shortest=3, longest=5)
@@ -60,9 +62,7 @@ class PassageWords:
 
     def most_specific(self, passages: list[list[str]]) -> list[str]:
         """The words that these passages mention most out of proportion. A word counts once in a passage."""
-        found: Counter[str] = Counter()
-        for tokens in passages:
-            found.update(set(tokens))
+        found = Counter(chain.from_iterable(map(set, passages)))
         words = sorted(filter(is_content_word, found))
         totals = np.fromiter(map(self._total, words), float)
         counts = np.fromiter(map(found.__getitem__, words), float)

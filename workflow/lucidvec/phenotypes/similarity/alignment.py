@@ -3,9 +3,23 @@
 import numpy as np
 
 from lucidvec.compute.arrays import Array, Matrix
-from lucidvec.compute.kernels import LANES, kernel, larger, load, store, times, total, zeros
+from lucidvec.compute.kernels import (
+    LANES,
+    add,
+    fma,
+    kernel,
+    larger,
+    load,
+    padded_rows,
+    splat,
+    store,
+    times,
+    total,
+    zeros,
+)
 
 COVERAGE_SIGNALS = 4  # the rows that `align` writes
+TRANSPOSED_WORDS = 64  # at a time, so that their rows stay in the cache
 
 
 def align_row(similarity: Array, queries: Matrix, row: int, known: Matrix, targets: Array, out: Array) -> None:
@@ -65,6 +79,77 @@ def align(
         out[1, place] = total(times(weighted, query_best))
         out[2, place] = target_covered
         out[3, place] = target_covered_squared
+
+
+class SideBySide:
+    """`align` for up to `LANES` queries at once, one to a lane, which is far quicker against very many targets.
+
+    `similarity` is as for `align`, and `rows` are those of the CSR matrix `queries`.
+    """
+
+    def __init__(self, similarity: Array, queries: Matrix, rows: Array) -> None:
+        self._partners, self._weights = _lay_out(similarity, queries.indptr, queries.indices, queries.data, rows)
+
+    def align(self, known: Matrix, targets: slice, out: Array) -> None:
+        """Write the signals for a range of the rows of `known` into `out` [4, target × lane]."""
+        starts = known.indptr[targets.start : targets.stop + 1]
+        _align_lanes(self._partners, self._weights, starts, known.indices, known.data, out)
+
+
+@kernel
+def _lay_out(similarity: Array, starts: Array, words: Array, weights: Array, rows: Array) -> tuple[Array, Array]:
+    """Gather what `_align_lanes` reads, for these `rows` of the CSR matrix (`starts`, `words`, `weights`).
+
+    Returns each known word's similarities [word, place × lane] to the word at each place of each query, then in one
+    more place the highest of them; and the weights [place, lane] of the queries' words, which are zero past an end.
+    """
+    lengths = np.minimum(starts[rows + 1] - starts[rows], LANES)
+    places = lengths.max()
+    lane_weights = np.zeros((places, LANES), np.float32)
+    for lane, row in enumerate(rows):
+        lane_weights[: lengths[lane], lane] = weights[starts[row] : starts[row] + lengths[lane]]
+    vocabulary = similarity.shape[1]
+    partners = padded_rows(vocabulary, (places + 1) * LANES)
+    for first in range(0, vocabulary, TRANSPOSED_WORDS):
+        some = partners[first : first + TRANSPOSED_WORDS]
+        for lane, row in enumerate(rows):
+            for place in range(lengths[lane]):
+                of_word = similarity[words[starts[row] + place], first:]
+                for known in range(len(some)):
+                    some[known, np.uint64(place * LANES + lane)] = of_word[known]
+        for known in range(len(some)):
+            best = zeros()
+            for place in range(places):
+                best = larger(best, load(some, known, place * LANES))
+            store(some, known, places * LANES, best)
+    return partners, lane_weights
+
+
+@kernel
+def _align_lanes(partners: Array, lane_weights: Array, starts: Array, words: Array, weights: Array, out: Array) -> None:
+    """`align`'s four sums for each row of the CSR matrix (`starts`, `words`, `weights`), from `_lay_out`'s arrays."""
+    places = len(lane_weights)
+    for target in range(len(starts) - 1):
+        entries = range(np.uint32(starts[target]), np.uint32(starts[target + 1]))
+        covered = covered_squared = zeros()
+        for place in range(places):
+            best = zeros()
+            for at in entries:
+                best = larger(best, load(partners, words[at], place * LANES))
+            weighted = times(best, load(lane_weights, place, 0))
+            covered = add(covered, weighted)
+            covered_squared = fma(weighted, best, covered_squared)
+        store(out, 0, target * LANES, covered)
+        store(out, 1, target * LANES, covered_squared)
+
+        covered = covered_squared = zeros()
+        for at in entries:
+            best = load(partners, words[at], places * LANES)
+            weighted = times(best, splat(weights[at]))
+            covered = add(covered, weighted)
+            covered_squared = fma(weighted, best, covered_squared)
+        store(out, 2, target * LANES, covered)
+        store(out, 3, target * LANES, covered_squared)
 
 
 @kernel

@@ -38,10 +38,10 @@ SIGNALS = {
     "hubness": -4,
     "target_length": 0,
 }
-_ROW = {name: row for row, name in enumerate(SIGNALS)}
-_LITERAL_ROWS = slice(_ROW["query_covered"], _ROW["target_covered_squared"] + 1)
-_GLOSS_ROWS = slice(_ROW["query_gloss_covered"], _ROW["target_gloss_covered_squared"] + 1)
-_OPPOSITE_ROWS = slice(_ROW["conflicts"], _ROW["agreements"] + 1)
+ROW = {name: row for row, name in enumerate(SIGNALS)}
+LITERAL_ROWS = slice(ROW["query_covered"], ROW["target_covered_squared"] + 1)
+GLOSS_ROWS = slice(ROW["query_gloss_covered"], ROW["target_gloss_covered_squared"] + 1)
+OPPOSITE_ROWS = slice(ROW["conflicts"], ROW["agreements"] + 1)
 
 HUB_NEIGHBOURS = 10
 HUB_SAMPLE = 8000  # the most targets among which those neighbours are sought
@@ -98,8 +98,8 @@ class Matcher:
 
         self._trigrams = Spellings(self.targets.normalised)
         self._word_spellings = Spellings(self.targets.words, shortest=2, longest=4)
-        self._hubness = _hubness(self.targets.vectors)
-        self._log_lengths = np.log1p(np.diff(self.targets.glossed.indptr), dtype=np.float32)
+        self.hubness = _hubness(self.targets.vectors)
+        self.log_lengths = np.log1p(np.diff(self.targets.glossed.indptr), dtype=np.float32)
 
     def prepare(self, phrases: list[str]) -> Phrases:
         """Split, gloss, weigh and embed phrases."""
@@ -120,27 +120,35 @@ class Matcher:
         return similarity
 
     def compare(
-        self, phrases: Phrases, similarity: Array, shortlist: int | None = None, excluded: Array | None = None
+        self, phrases: Phrases, similarity: Array, shortlist: int | Sequence[Array], excluded: Array | None = None
     ) -> Iterator[Comparison]:
-        """Compare each phrase with every target, or with a `shortlist` of the likeliest.
+        """Compare each phrase with a `shortlist` of targets: so many of the likeliest, or those given for it.
 
-        `similarity` is the phrases' `word_similarity`. `excluded` [target] marks those that no shortlist may hold.
+        `similarity` is the phrases' `word_similarity`. `excluded` [target] marks those that cannot be the likeliest.
         """
         masks = np.array(normalise.OPPOSITE_MASKS)
-        targets = np.arange(len(self._hubness))
-        for row, (by_vector, by_trigrams) in enumerate(self._whole_phrase_cosines(phrases)):
-            if shortlist:
+        for row, (by_vector, by_trigrams) in enumerate(self.whole_phrase_cosines(phrases)):
+            if isinstance(shortlist, int):
                 targets = _shortlist(by_vector, by_trigrams, shortlist, excluded)
-            chosen = targets if shortlist else slice(None)  # a slice copies nothing
+            else:
+                targets = shortlist[row]
             signals = np.empty((len(SIGNALS), len(targets)), np.float32)
-            align_row(similarity, phrases.literal, row, self.targets.literal, targets, signals[_LITERAL_ROWS])
-            align_row(similarity, phrases.glossed, row, self.targets.glossed, targets, signals[_GLOSS_ROWS])
-            compare_opposites(phrases.opposites[row], self.targets.opposites, masks, targets, signals[_OPPOSITE_ROWS])
-            signals[_ROW["mean_vector"]] = by_vector[chosen]
-            signals[_ROW["trigrams"]] = by_trigrams[chosen]
-            signals[_ROW["hubness"]] = self._hubness[chosen]
-            signals[_ROW["target_length"]] = self._log_lengths[chosen]
+            align_row(similarity, phrases.literal, row, self.targets.literal, targets, signals[LITERAL_ROWS])
+            align_row(similarity, phrases.glossed, row, self.targets.glossed, targets, signals[GLOSS_ROWS])
+            compare_opposites(phrases.opposites[row], self.targets.opposites, masks, targets, signals[OPPOSITE_ROWS])
+            signals[ROW["mean_vector"]] = by_vector[targets]
+            signals[ROW["trigrams"]] = by_trigrams[targets]
+            signals[ROW["hubness"]] = self.hubness[targets]
+            signals[ROW["target_length"]] = self.log_lengths[targets]
             yield Comparison(targets, signals)
+
+    def whole_phrase_cosines(self, phrases: Phrases) -> Iterator[tuple[Array, Array]]:
+        """Each phrase's cosines [target] by vector and by trigrams. The first is overwritten by later blocks."""
+        buffer = np.empty((BLOCK_ROWS, len(self.hubness)), np.float32)  # fresh memory costs as much as the product
+        for block in blocks(len(phrases.normalised), BLOCK_ROWS):
+            texts = phrases.normalised[block]
+            by_vector = np.matmul(phrases.vectors[block], self.targets.vectors.T, out=buffer[: len(texts)])
+            yield from zip(by_vector, self._trigrams.each_cosines(texts), strict=True)
 
     def _prepare(self, phrases: list[list[str]], other_words: list[list[str]]) -> Phrases:
         """Prepare phrases that are split into words. `other_words` get columns too, after the phrases' own."""
@@ -175,14 +183,6 @@ class Matcher:
         shares = (idf[words] / row_totals[rows]).astype(np.float32)
         starts = np.searchsorted(rows, np.arange(len(phrases) + 1)).astype(np.int32)
         return sparse.csr_array((shares, words, starts), (len(phrases), len(columns)))
-
-    def _whole_phrase_cosines(self, phrases: Phrases) -> Iterator[tuple[Array, Array]]:
-        """Each phrase's cosines [target] by vector and by trigrams. The first is overwritten by later blocks."""
-        buffer = np.empty((BLOCK_ROWS, len(self._hubness)), np.float32)  # fresh memory costs as much as the product
-        for block in blocks(len(phrases.normalised), BLOCK_ROWS):
-            texts = phrases.normalised[block]
-            by_vector = np.matmul(phrases.vectors[block], self.targets.vectors.T, out=buffer[: len(texts)])
-            yield from zip(by_vector, self._trigrams.each_cosines(texts), strict=True)
 
 
 def _inverse_document_frequency(phrases: list[list[str]]) -> dict[str, float]:

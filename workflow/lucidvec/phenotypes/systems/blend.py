@@ -12,8 +12,9 @@ import numpy as np
 from lucidvec.compute.arrays import Array, blocks, top_indices, unit_rows
 from lucidvec.compute.threads import in_blas_threads
 from lucidvec.embedding import Embedding
+from lucidvec.phenotypes.similarity.exhaustive import PRODUCT_SIGNALS, add_scores, products
 from lucidvec.phenotypes.similarity.generality import GENERALITY_SIGNALS, generality
-from lucidvec.phenotypes.similarity.matcher import SIGNALS, Matcher
+from lucidvec.phenotypes.similarity.matcher import SIGNALS, Comparison, Matcher
 from lucidvec.phenotypes.similarity.weights import Example, learn_weights
 from lucidvec.phenotypes.similarity.word_vectors import WordVectors
 from lucidvec.phenotypes.systems.base import Materials
@@ -21,13 +22,13 @@ from lucidvec.phenotypes.systems.second_order import SecondOrder
 from lucidvec.phenotypes.tasks import Scorer, Task, make_tasks
 
 TRAINING_QUERIES = 2000  # per half
-QUERIES_PER_BLOCK = 250
+QUERIES_PER_BLOCK = 500
 # A training example's wrong candidates: the likeliest, and a sample of the rest.
 HARD_NEGATIVES = 100
 SAMPLED_NEGATIVES = 100
 NAMES_PER_BLOCK = 1000
 SHORTLIST = 40  # of the names that may be a term's nearest
-PRODUCT_SIGNALS = 5
+SIGNAL_GROUP_ENDS = np.cumsum([len(SIGNALS), PRODUCT_SIGNALS, GENERALITY_SIGNALS])  # the second-order cosine is last
 
 
 class _WordVectors(WordVectors):
@@ -57,7 +58,7 @@ class Blend:
         self._matcher = Matcher(self._names, _WordVectors(materials.embedding, self._second_order))
         self._generality = generality(self._matcher.targets)
         self._name_vectors = self._phrase_vectors(self._names)
-        self._prior = np.zeros(len(SIGNALS) + PRODUCT_SIGNALS + GENERALITY_SIGNALS + 1, np.float32)
+        self._prior = np.zeros(SIGNAL_GROUP_ENDS[-1] + 1, np.float32)
         self._prior[: len(SIGNALS)] = list(SIGNALS.values())
         self._halves = np.random.default_rng(self._seed).permutation(len(self._names)) % 2
         self.weights: dict[tuple[str, int], Array] = {}  # by task, and by the half that they score
@@ -74,43 +75,58 @@ class Blend:
 
     def __call__(self, task: Task, queries: Array) -> Array:
         scores = np.empty((len(queries), len(self._names)), np.float32)
-        for row, query, signals in zip(scores, queries, self._signals(task.texts(queries)), strict=True):
-            row[:] = self.weights[task.name, self._halves[task.owners[query]]] @ signals
+        for half in (0, 1):
+            is_of_half = self._halves[task.owners[queries]] == half
+            if is_of_half.any():
+                scores[is_of_half] = self.scores(task.texts(queries[is_of_half]), self.weights[task.name, half])
         return scores
+
+    def scores(self, texts: list[str], weights: Array) -> Array:
+        """The weighted sum of each text's signals against all the names, (texts, terms)."""
+        of_matcher, of_products, of_generality, of_cosine = np.split(weights, SIGNAL_GROUP_ENDS)
+        scores: Array = (of_cosine * self._phrase_vectors(texts)) @ self._name_vectors.T
+        scores += of_generality @ self._generality
+        add_scores(self._matcher, self._matcher.prepare(texts), of_matcher, of_products, scores)
+        return scores
+
+    def signals(self, texts: list[str], shortlist: int | list[Array]) -> Iterator[Comparison]:
+        """Each text's signals against a shortlist of the names, as for `Matcher.compare`."""
+        phrases = self._matcher.prepare(texts)
+        comparisons = self._matcher.compare(phrases, self._matcher.word_similarity(phrases), shortlist)
+        for vector, comparison in zip(self._phrase_vectors(texts), comparisons, strict=True):
+            rows = comparison.targets
+            matched = comparison.signals
+            signals = [matched, products(matched), self._generality[:, rows], self._name_vectors[rows] @ vector]
+            yield Comparison(rows, np.vstack(signals))
 
     def nearest(self, count: int) -> Iterator[list[int]]:
         """For each name, the rows of the `count` likest names, by the weights that were learnt on synonyms."""
         weights = (self.weights["synonym", 0] + self.weights["synonym", 1]) / 2
         for block in blocks(len(self._names), NAMES_PER_BLOCK):
-            phrases = self._matcher.prepare(self._names[block])
-            comparisons = self._matcher.compare(phrases, self._matcher.word_similarity(phrases), SHORTLIST)
-            for vector, comparison in zip(self._name_vectors[block], comparisons, strict=True):
-                rows = comparison.targets
-                signals = _all_signals(comparison.signals, self._generality[:, rows], self._name_vectors[rows] @ vector)
-                yield rows[np.argsort(-weights @ signals, kind="stable")[:count]].tolist()
+            for found in self.signals(self._names[block], SHORTLIST):
+                yield found.targets[np.argsort(-weights @ found.signals, kind="stable")[:count]].tolist()
 
     def _phrase_vectors(self, phrases: list[str]) -> Array:
         """Unit second-order vectors, (phrases, dims); zeros if the run has no encyclopedia."""
         return self._second_order(phrases) if self._second_order else np.zeros((len(phrases), 1), np.float32)
 
-    def _signals(self, texts: list[str]) -> Iterator[Array]:
-        """Each text's signals against all the names, (signals, terms)."""
-        phrases = self._matcher.prepare(texts)
-        comparisons = self._matcher.compare(phrases, self._matcher.word_similarity(phrases))
-        for comparison, cosines in zip(comparisons, self._phrase_vectors(texts) @ self._name_vectors.T, strict=True):
-            yield _all_signals(comparison.signals, self._generality, cosines)
-
     def _examples(self, task: Task, queries: Array) -> list[Example]:
-        signals = self._signals(task.texts(queries))
-        return [self._example(task, query, found) for query, found in zip(queries, signals, strict=True)]
+        texts = task.texts(queries)
+        by_prior = self.scores(texts, self._prior)
+        candidates = [self._candidates(task, query, scores) for query, scores in zip(queries, by_prior, strict=True)]
+        comparisons = self.signals(texts, [rows for rows, _ in candidates])
+        return [
+            Example(found.signals, np.isin(rows, task.answers[query]), multiplicity)
+            for query, found, (rows, multiplicity) in zip(queries, comparisons, candidates, strict=True)
+        ]
 
-    def _example(self, task: Task, query: int, signals: Array) -> Example:
-        """A query's right answers and some wrong ones. A sampled one counts for all those that it stands for."""
+    def _candidates(self, task: Task, query: int, scores: Array) -> tuple[Array, Array]:
+        """A query's right answers and some wrong ones, given its `scores` (terms,), and how many each stands for."""
         answers = task.answers[query]
         is_left = np.ones(len(self._names), bool)
         is_left[[*answers, task.owners[query]]] = False
 
-        hard = top_indices(self._prior @ signals, HARD_NEGATIVES)
+        hard = top_indices(scores, HARD_NEGATIVES)
         hard = hard[is_left[hard]]
         is_left[hard] = False
 
@@ -119,22 +135,8 @@ class Blend:
         sampled = rng.choice(rest, min(SAMPLED_NEGATIVES, len(rest)), replace=False)
         stands_for = max(len(rest) / SAMPLED_NEGATIVES, 1.0)
 
-        chosen = np.r_[answers, hard, sampled]
         multiplicity = np.r_[np.ones(len(answers) + len(hard)), np.full(len(sampled), stands_for)]
-        return Example(signals[:, chosen], np.isin(chosen, answers), multiplicity)
-
-
-def _all_signals(matched: Array, generality: Array, cosines: Array) -> Array:
-    """Stack the matcher's signals, their products, the generality and the cosines, as (signals, terms).
-
-    The products let a near-perfect match stand out from a merely good one. They were chosen on MeSH's diseases.
-    """
-    signal = dict(zip(SIGNALS, matched, strict=True))
-    words_both_ways = signal["query_covered_squared"] * signal["target_covered_squared"]
-    glosses_both_ways = signal["query_gloss_covered_squared"] * signal["target_gloss_covered_squared"]
-    all_but_equal = np.square(np.square(glosses_both_ways))
-    products = [words_both_ways, glosses_both_ways, all_but_equal, signal["mean_vector"] ** 2, signal["trigrams"] ** 2]
-    return np.vstack([matched, *products, generality, cosines])
+        return np.r_[answers, hard, sampled], multiplicity
 
 
 def scorer(materials: Materials) -> Scorer:
