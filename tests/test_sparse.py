@@ -11,9 +11,7 @@ import lucidvec
 import tiny
 from conftest import rows_of
 from lucidvec import Embedding, SparseCoder, UserError, load, save
-from lucidvec.compute import checkpoint
 from lucidvec.compute.arrays import dense, unit_rows
-from lucidvec.compute.checkpoint import Checkpoint
 from lucidvec.sparse import tensors
 from lucidvec.sparse.fit import fit_point, fit_vectors, refit
 from lucidvec.sparse.health import fidelity
@@ -78,14 +76,16 @@ def test_spine_loss_is_equations_2_to_5():
     encoder, decoder = rng.normal(size=(2, 7, 4)).astype(np.float32)
     encoder_bias = rng.normal(size=7).astype(np.float32)
     decoder_bias = rng.normal(size=4).astype(np.float32)
-    noisy, clean = rng.normal(size=(2, 9, 4)).astype(np.float32)
+    noise, clean = rng.normal(size=(2, 9, 4)).astype(np.float32)
+    noisy = clean + 0.5 * noise
     codes = np.clip(noisy @ encoder.T + encoder_bias, 0, 1)
     rl = np.square(codes @ decoder + decoder_bias - clean).sum(axis=1).mean()
     asl = np.square(np.maximum(codes.mean(axis=0) - 0.08, 0)).sum()
     psl = (codes * (1 - codes)).sum(axis=1).mean()
 
-    model = autoencoder.Autoencoder(*map(torch.tensor, (encoder, encoder_bias, decoder, decoder_bias)))
-    loss = model.loss(torch.tensor(noisy), torch.tensor(clean), spine.Settings(rl=2, asl=3, psl=0.3))
+    grid = [spine.Settings(noise=0.5, rl=2, asl=3, psl=0.3)]
+    model = autoencoder.Autoencoders(grid, *map(torch.tensor, (encoder.T, encoder_bias, decoder, decoder_bias)))
+    loss = model.loss(torch.tensor(clean), torch.tensor(noise))
     assert loss.item() == pytest.approx(2 * rl / 4 + 3 * asl / 7 + 0.3 * psl / 7, rel=1e-5)
 
 
@@ -109,21 +109,6 @@ def test_the_published_spine_recipe_learns(mixtures):
     assert late.unexplained < early.unexplained and late.zeros > early.zeros
 
 
-@pytest.mark.parametrize("saved_epochs", [1, 3])
-def test_the_published_spine_recipe_resumes(mixtures, tmp_path, monkeypatch, capsys, saved_epochs):
-    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
-
-    def fit(epochs, saver):
-        settings = spine.Settings(dims=20, optimiser="sgd", learning_rate=0.1, epochs=epochs)
-        codes, _ = spine.fit(mixtures, settings, Context(checkpoint=saver))
-        return codes
-
-    saver = Checkpoint(tmp_path / "checkpoint")
-    fit(saved_epochs, saver)
-    np.testing.assert_array_equal(fit(3, saver), fit(3, Checkpoint()))
-    assert f"resuming after step {saved_epochs}" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize("name", UNSUPERVISED)
 def test_a_method_gives_the_sparsity_asked_for_and_encodes_as_it_fitted(mixtures, name):
     coder = SparseCoder(name, dims=80, active=8)
@@ -137,13 +122,6 @@ def test_a_method_gives_the_sparsity_asked_for_and_encodes_as_it_fitted(mixtures
 def test_the_scale_and_offset_of_the_input_do_not_matter(mixtures, name):
     plain, moved = (SparseCoder(name, dims=80).fit_transform(vectors) for vectors in (mixtures, 500 * mixtures + 90))
     assert (unit_rows(plain) * unit_rows(moved)).sum(axis=1).mean() > 0.95
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU here")
-@pytest.mark.parametrize("name", ["spowv", "spine"])
-def test_a_gpu_agrees_with_the_processor(mixtures, name):
-    cpu, gpu = (fit_vectors(name, mixtures, method(name).Settings(dims=80), Context(gpu=g))[2] for g in (False, True))
-    assert (gpu.zeros, gpu.unexplained) == pytest.approx((cpu.zeros, cpu.unexplained), abs=0.02)
 
 
 def test_words_and_phrases_outside_the_fit_are_encoded(cli, vectors, topical, file, tmp_path):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,6 +13,13 @@ from lucidvec.compute.progress import say, track
 from lucidvec.io.files import atomic
 
 SECONDS_BETWEEN_SAVES = 300.0
+
+
+class State(Protocol):
+    """An array, or what can be read and filled like one."""
+
+    def __array__(self) -> Array: ...
+    def __setitem__(self, everything: Any, values: Array, /) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,7 @@ class Checkpoint:
     path: Path | None = None
     identity: str = ""
 
-    def steps(self, count: int, state: Sequence[Array], label: str) -> Iterator[int]:
+    def steps(self, count: int, state: Sequence[State], label: str) -> Iterator[int]:
         """Yield those of `count` steps that are still to take, and save `state` between them now and then.
 
         The arrays of `state` are restored in place, and must be updated in place. `label` names the progress bar.
@@ -43,7 +51,7 @@ class Checkpoint:
         if self.path:
             self.path.unlink(missing_ok=True)
 
-    def _restore(self, state: Sequence[Array]) -> int:
+    def _restore(self, state: Sequence[State]) -> int:
         """Copy any saved arrays into `state`, and return the number of steps that they had been through."""
         if not (self.path and self.path.exists()):
             return 0

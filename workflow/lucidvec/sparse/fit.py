@@ -14,7 +14,7 @@ from lucidvec.compute.progress import say
 from lucidvec.embedding import Embedding, load, provenance, save
 from lucidvec.embedding.store import TEXT_KEYS
 from lucidvec.errors import UserError
-from lucidvec.io.files import fingerprint
+from lucidvec.io.files import checksum, fingerprint
 from lucidvec.sparse.health import Health, examine
 from lucidvec.sparse.methods import method
 from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
@@ -22,9 +22,18 @@ from lucidvec.sparse.methods.base import Context, MethodSettings, Weights
 MIN_ZEROS_FOR_CSR = 0.5  # a stored value takes twice the room in CSR, for its column
 MEAN_TOLERANCE = 1e-2  # of the largest coordinate of the base's mean; allows for vectors rounded in a text file
 
+Fit = tuple[Array, Weights, Health]  # the codes (words, dims), what encodes further vectors, and whether it is usable
 
-def fit_vectors(name: str, vectors: Array, settings: MethodSettings, context: Context) -> tuple[Array, Weights, Health]:
-    """Fit a method to `vectors` (words, width). Returns the codes (words, dims), the weights and the fit's health."""
+
+def fit_vectors(name: str, vectors: Array, settings: MethodSettings, context: Context) -> Fit:
+    """Fit a method to `vectors` (words, width)."""
+    scaled, mean = prepared(vectors, settings)
+    codes, weights = method(name).fit(scaled, settings, context)
+    return codes, weights | {"input_mean": mean}, examine(codes, scaled, settings.is_sparse)
+
+
+def prepared(vectors: Array, settings: MethodSettings) -> tuple[Array, Array]:
+    """`vectors` (words, width) as a method takes them, and their mean (width,). Refuses those that cannot be fitted."""
     if settings.is_sparse and len(vectors) < settings.dims:
         raise UserError(
             f"{len(vectors):,} words are too few for {settings.dims:,} sparse dimensions: the corpus or vector file "
@@ -33,9 +42,7 @@ def fit_vectors(name: str, vectors: Array, settings: MethodSettings, context: Co
     if not np.ptp(vectors, axis=0).any():
         raise UserError("all the vectors are the same, so there is nothing to fit. Check how they were trained.")
     mean = vectors.mean(axis=0)
-    scaled = _rescaled(vectors, settings, mean)
-    codes, weights = method(name).fit(scaled, settings, context)
-    return codes, weights | {"input_mean": mean}, examine(codes, scaled, settings.is_sparse)
+    return _rescaled(vectors, settings, mean), mean
 
 
 def encode_vectors(name: str, vectors: Array, settings: MethodSettings, weights: Weights) -> Array:
@@ -122,14 +129,20 @@ def fit_embedding(
     context.words = [] if base.metadata.get("labelled_rows") else base.words
     if settings.is_supervised:
         context.groups = _training_rows(base, groups)
-    codes, weights, health = fit_vectors(name, dense(base.matrix), settings, context)
+    fit = fit_vectors(name, dense(base.matrix), settings, context)
+    return as_embedding(name, fit, base, source, settings, context.seed)
+
+
+def as_embedding(name: str, fit: Fit, base: Embedding, source: Path, settings: MethodSettings, seed: int) -> Embedding:
+    """Tell the user how a fit to `base` went, and give it the words and the record of what made it."""
+    codes, weights, health = fit
     say(f"{name}: {health}")
     if health.warning and not settings.is_supervised:
         say(f"Warning: {health.warning}")
 
     metadata = {"method": name, "supervised": settings.is_supervised, "health": vars(health)}
     metadata |= {key: base.metadata[key] for key in TEXT_KEYS if key in base.metadata}
-    metadata |= provenance(settings.model_dump() | {"seed": context.seed, "words": len(base)}, [source])
+    metadata |= provenance(settings.model_dump() | {"seed": seed, "words": len(base)}, [source])
     codes = np.nan_to_num(codes).astype(np.float32)  # a diverged fit is stored too
     matrix = sparse.csr_array(codes) if health.zeros > MIN_ZEROS_FOR_CSR else codes
     return Embedding(base.words, matrix, metadata, weights)
@@ -159,8 +172,7 @@ def fit_point(
 
     A collapsed fit is stored like any other, and selection passes over it.
     """
-    base_checksum = provenance(settings, [base])["inputs"]
-    resumable = Checkpoint(checkpoint, fingerprint([base_checksum, settings, words, seed]))
+    resumable = checkpoint_of(checkpoint, base, settings, words, seed)
     groups: Groups = {}
     for number, path in enumerate(categories):  # numbered, since two files may use one name
         groups |= {f"{number}/{name}": members for name, members in read_groups(path).items()}
@@ -169,6 +181,11 @@ def fit_point(
     fitted = fit_embedding(algorithm, load(base, words), base, validated, context, groups)
     save(fitted, out)
     resumable.discard()
+
+
+def checkpoint_of(path: Path, base: Path, *settings: object) -> Checkpoint:
+    """A checkpoint that only a fit of this base, with all these settings, resumes from."""
+    return Checkpoint(path, fingerprint([checksum(base), *settings]))
 
 
 def refit(chosen: Path, base: Path, out: Path, seed: int, threads: int, gpu: bool, checkpoint: Path) -> None:

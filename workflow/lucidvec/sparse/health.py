@@ -79,14 +79,12 @@ def fidelity(codes: Array, vectors: Array) -> float | None:
     It needs no ratings, so a fit can be chosen by it. Its pairs run from nearest neighbours to unrelated words, as
     rated pairs do; random pairs would nearly all be unrelated. It is None if either side's cosines are all equal.
     """
-    from scipy.stats import spearmanr
-
     meanings = centred_unit_rows(vectors)
     count = len(meanings)
     ranks = [RANK_FACTOR**power for power in range(count.bit_length()) if RANK_FACTOR**power < count]
     probes = np.arange(0, count, math.ceil(count / FIDELITY_WORDS))
-    of_base = []
-    of_codes = []
+    of_base: list[float] = []
+    of_codes: list[float] = []
     for block in blocks(len(probes), PROBES_PER_BLOCK):
         for probe, cosines in zip(probes[block], meanings[probes[block]] @ meanings.T, strict=True):
             partners = np.argsort(-cosines)[ranks]
@@ -94,7 +92,14 @@ def fidelity(codes: Array, vectors: Array) -> float | None:
             of_codes.extend(unit_rows(codes[partners]) @ unit_rows(codes[[probe]])[0])
     if len(set(of_base)) < 2 or len(set(of_codes)) < 2:
         return None
-    return float(spearmanr(of_base, of_codes).statistic)
+    return float(np.corrcoef(_ranks(of_base), _ranks(of_codes))[0, 1])
+
+
+def _ranks(values: list[float]) -> Array:
+    """Each value's rank, where ties share their mean. Importing scipy's `rankdata` would add a tenth to a fit."""
+    _, tie_of_value, tie_sizes = np.unique(values, return_inverse=True, return_counts=True)
+    middles: Array = tie_sizes.cumsum() - tie_sizes / 2
+    return middles[tie_of_value]
 
 
 def _unexplained(codes: Array, vectors: Array) -> float:

@@ -56,11 +56,15 @@ def select_fit(
     points: list[dict[str, Any]],
     settings: Probing,
     seed: int,
+    batched: bool = False,
 ) -> None:
     """Store the best of `fits` that did not collapse, with the whole grid's scores in its metadata.
 
     `points` holds each fit's values of the grid. The probes are drawn from the words of `categories`.
+    If they were `batched`, `fits` is the one folder that holds them by number.
     """
+    if batched:
+        fits = [fits[0] / str(number) for number in range(len(points))]
     fitted_words = len(load(fits[0]))
     vectors = load(base, fitted_words)
     probes = draw_probes(vectors, _words_of(categories), settings, seed)

@@ -21,6 +21,7 @@ class MethodEntry(Settings):
     bases: list[Name] | None = Field(None, description="Dense models to fit it on; by default those of the section.")
     grid: dict[str, list[Any]] = Field({}, description="Values to try for settings; `selection` chooses among them.")
     gpu: bool | None = Field(None, description="Whether its jobs ask for a GPU; by default only SPINE's do.")
+    batched: bool = Field(False, description="Fit SPINE's whole grid in one job, which is far quicker on a GPU.")
 
     @field_validator("grid")
     @classmethod

@@ -1,17 +1,12 @@
-"""What the methods written in torch share. The same code runs on a processor or a GPU."""
+"""What the methods written in torch share: batches, starting points and Adam."""
 
 import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.optim.adam import adam
-
-from lucidvec.compute.arrays import Array
-from lucidvec.compute.progress import say
-from lucidvec.sparse.methods.base import Context
 
 DIRECTION_NOISE = 0.1  # length of the noise on a sampled direction, so that a word drawn twice gives two
 ADAM_BETA1 = 0.9  # torch's default
@@ -19,19 +14,6 @@ ADAM_BETA2 = 0.99  # averages over about 100 steps; torch's 0.999 would span mor
 ADAM_EPSILON = 1e-10  # added to the root of the mean squared gradient
 WARMUP_STEPS = 20  # over which the learning rate rises to its peak
 DECAY_SHARE = 0.4  # of all steps: the last ones, over which it falls to zero
-
-
-def to_device(vectors: Array, context: Context) -> tuple[Tensor, torch.Generator]:
-    """Copy the vectors to the job's device and seed a generator there. Also holds torch to the job's threads."""
-    torch.set_num_threads(context.threads)
-    device = torch.device("cuda" if context.gpu and torch.cuda.is_available() else "cpu")
-    say(f"fitting on {device}")
-    return torch.tensor(vectors, device=device), torch.Generator(device).manual_seed(context.seed)
-
-
-def to_array(tensor: Tensor) -> Array:
-    """The tensor's values as an array, which shares its memory if it is on the processor."""
-    return np.asarray(tensor.detach().cpu().numpy())
 
 
 def epoch_batches(data: Tensor, size: int, generator: torch.Generator) -> Iterator[Tensor]:
@@ -104,13 +86,3 @@ def _share_of_peak(step: int, steps: int) -> float:
     rising = (step + 1) / WARMUP_STEPS
     falling = (steps - step) / (DECAY_SHARE * steps)
     return min(1, rising, falling)
-
-
-def has_bfloat16(data: Tensor) -> bool:
-    """Whether the data is on a processor that multiplies bfloat16 in hardware. On others it would be slower."""
-    return data.is_cpu and torch.cpu._is_avx512_bf16_supported()
-
-
-def mixed_precision(data: Tensor) -> torch.autocast:
-    """A context in which matrix products use bfloat16, where that is faster for this data."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(data))

@@ -22,6 +22,7 @@ class MethodSettings(Settings):
     is_sparse: ClassVar[bool] = True  # false where few zeros are no sign of a failed fit
     is_supervised: ClassVar[bool] = False  # sees the categories of half the words, so is scored on the rest
     wants_gpu: ClassVar[bool] = False  # whether its jobs ask for one by default
+    batchable: ClassVar[tuple[str, ...]] = ()  # the keys in which the fits of a `BatchedMethod` may differ
 
 
 @dataclass
@@ -49,3 +50,10 @@ class Method(Protocol):
 
     def encode(self, vectors: Array, settings: Any, weights: Weights) -> Array:
         """The codes (rows, dims) of any `vectors` (rows, width), which come scaled as the fitted ones did."""
+
+
+class BatchedMethod(Method, Protocol):
+    """A method that can also fit several settings at once."""
+
+    def fit_batch(self, vectors: Array, grid: list[Any], context: Context) -> list[Weights]:
+        """The weights that `fit` would give for each of the settings."""

@@ -26,26 +26,40 @@ class Settings(MethodSettings):
     epochs: int = Field(15, ge=1, description="Passes over the words. Adam takes at least 400 steps.")
 
     wants_gpu: ClassVar[bool] = True
+    batchable: ClassVar[tuple[str, ...]] = ("noise", "rl", "asl", "psl", "mean_activation", "active")
 
 
 def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
     """Train the autoencoder on `vectors` (words, width). The weights are `encoder` (dims, width) and `bias` (dims,)."""
-    from lucidvec.sparse.methods.spine.autoencoder import train_by_adam, train_by_sgd
-    from lucidvec.sparse.tensors import to_array, to_device
-
-    stretch = COORDINATE_SIZE * float(np.sqrt(vectors.shape[1])) if settings.scale == "unit" else 1
-    words, generator = to_device(vectors * stretch, context)
-    if settings.optimiser == "adam":
-        model = train_by_adam(words, generator, settings)
-    else:
-        model = train_by_sgd(words, generator, settings, context)
-    encoder = to_array(model.encoder) * stretch  # so that it takes the vectors unstretched
-    bias = to_array(model.encoder_bias)
-    if settings.active:  # move all thresholds together until that many are crossed
-        share_inactive = max(1 - settings.active / settings.dims, 0)
-        bias = bias - np.quantile(vectors @ encoder.T + bias, share_inactive)
-    weights = {"encoder": encoder, "bias": bias}
+    (weights,) = fit_batch(vectors, [settings], context)
     return encode(vectors, settings, weights), weights
+
+
+def fit_batch(vectors: Array, grid: list[Settings], context: Context) -> list[Weights]:
+    """The weights that `fit` gives for each of several settings, which differ only in their `batchable` keys."""
+    from lucidvec.sparse.device import on_device, to_array
+    from lucidvec.sparse.methods.spine.autoencoder import train_by_adam, train_by_sgd
+
+    stretch = COORDINATE_SIZE * float(np.sqrt(vectors.shape[1])) if grid[0].scale == "unit" else 1
+    with on_device(vectors * stretch, context) as (words, generator):
+        if grid[0].optimiser == "adam":
+            model = train_by_adam(words, generator, grid)
+        else:
+            model = train_by_sgd(words, generator, grid, context)
+        encoders = to_array(model.encoder.mT.contiguous()) * stretch  # so that they take the vectors unstretched
+        biases = to_array(model.encoder_bias[:, 0])
+    return [
+        {"encoder": encoder, "bias": bias - _threshold(vectors, encoder, bias, settings)}
+        for settings, encoder, bias in zip(grid, encoders, biases, strict=True)
+    ]
+
+
+def _threshold(vectors: Array, encoder: Array, bias: Array, settings: Settings) -> np.floating:
+    """How far to lower all activations, so that a word keeps `active` of them on average; 0 if that is not given."""
+    if not settings.active:
+        return np.float32(0)
+    share_inactive = max(1 - settings.active / settings.dims, 0)
+    return np.float32(np.quantile(vectors @ encoder.T + bias, share_inactive))
 
 
 def encode(vectors: Array, settings: Settings, weights: Weights) -> Array:

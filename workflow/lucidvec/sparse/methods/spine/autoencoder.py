@@ -1,126 +1,155 @@
-"""SPINE's autoencoder in torch, its loss, and the two ways to train it."""
+"""SPINE's autoencoder in torch, its loss, and the two ways to train it.
+
+The points of a grid train side by side, along a first axis of `fits`. They share their start, their batches and their
+noise, so each ends as it would alone.
+"""
 
 import math
+from dataclasses import dataclass, fields
+from typing import Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from lucidvec.compute.arrays import Array
 from lucidvec.compute.progress import say, track
+from lucidvec.sparse.device import Replayed, Saved, mixed_precision
 from lucidvec.sparse.methods.base import Context
 from lucidvec.sparse.methods.spine import Settings
-from lucidvec.sparse.tensors import Adam, epoch_batches, mixed_precision, sample_directions, step_batches, to_array
+from lucidvec.sparse.tensors import Adam, epoch_batches, sample_directions, step_batches
 
 MIN_STEPS = 400  # of Adam, however few the words
-START_LENGTH = 0.3  # of each row of the encoder and the decoder, when Adam starts
+START_LENGTH = 0.3  # of each dimension's encoder and decoder, when Adam starts
 START_BIAS = -0.1  # of the encoder then: a word activates only the dimensions that point its way
 EPOCH_SEEDS = 1_000_003  # more than any fit has epochs, so that two seeds share no epoch's seed
 
 
-class Autoencoder(nn.Module):
-    """One hidden layer, capped to [0, 1].
+@dataclass
+class Coefficients:
+    """The settings in which the fits may differ, each (fits, 1, 1)."""
 
-    `encoder` and `decoder` are (dims, width), `encoder_bias` is (dims,) and `decoder_bias` (width,).
+    noise: Tensor
+    rl: Tensor
+    asl: Tensor
+    psl: Tensor
+    mean_activation: Tensor
+
+    @classmethod
+    def of(cls, grid: list[Settings], device: torch.device) -> Self:
+        """Gather them from each point's settings."""
+        values = [[getattr(point, field.name) for point in grid] for field in fields(cls)]
+        return cls(*torch.tensor(values, dtype=torch.float32, device=device)[..., None, None])
+
+
+class Autoencoders(nn.Module):
+    """For each fit, one hidden layer that is capped to [0, 1].
+
+    All start from one `encoder` (width, dims), `encoder_bias` (dims,), `decoder` (dims, width) and `decoder_bias`
+    (width,). The parameters of those names are (fits, rows, columns), where a bias has one row.
     """
 
-    def __init__(self, encoder: Tensor, encoder_bias: Tensor, decoder: Tensor, decoder_bias: Tensor) -> None:
+    def __init__(
+        self, grid: list[Settings], encoder: Tensor, encoder_bias: Tensor, decoder: Tensor, decoder_bias: Tensor
+    ) -> None:
         super().__init__()
-        self.encoder = nn.Parameter(encoder)
-        self.encoder_bias = nn.Parameter(encoder_bias)
-        self.decoder = nn.Parameter(decoder)
-        self.decoder_bias = nn.Parameter(decoder_bias)
+        self.coefficients = Coefficients.of(grid, encoder.device)
+        self.encoder = nn.Parameter(encoder.repeat(len(grid), 1, 1))
+        self.encoder_bias = nn.Parameter(encoder_bias.repeat(len(grid), 1, 1))
+        self.decoder = nn.Parameter(decoder.repeat(len(grid), 1, 1))
+        self.decoder_bias = nn.Parameter(decoder_bias.repeat(len(grid), 1, 1))
 
     def encode(self, vectors: Tensor) -> Tensor:
-        """The codes (words, dims) of `vectors` (words, width), in float32 also under mixed precision."""
-        activations = functional.linear(vectors, self.encoder, self.encoder_bias)
+        """The codes (fits, words, dims) of `vectors` (fits, words, width), in float32 also under mixed precision."""
+        activations = torch.baddbmm(self.encoder_bias, vectors, self.encoder)
         return functional.hardtanh(activations, 0, 1).float()
 
     def decode(self, codes: Tensor) -> Tensor:
-        """The vectors (words, width) that `codes` (words, dims) stand for, likewise in float32."""
-        return functional.linear(codes, self.decoder.T, self.decoder_bias).float()
+        """The vectors (fits, words, width) that `codes` (fits, words, dims) stand for, likewise in float32."""
+        return torch.baddbmm(self.decoder_bias, codes, self.decoder).float()
 
-    def loss(self, noisy: Tensor, clean: Tensor, settings: Settings) -> Tensor:
-        """Paper 1's equation 2, for restoring the `clean` vectors (words, width) from the `noisy` ones.
+    def loss(self, clean: Tensor, noise: Tensor) -> Tensor:
+        """The sum over the fits of paper 1's equation 2, for restoring the `clean` vectors (words, width).
 
-        Each term is a mean over its dimensions, as in the authors' program, where the paper has a sum.
+        `noise` (words, width) is standard normal, and each fit scales it. Each term is a mean over its dimensions,
+        as in the authors' program, where the paper has a sum.
         """
-        codes = self.encode(noisy)
-        means = codes.mean(dim=0)
-        reconstruction = functional.mse_loss(self.decode(codes), clean)  # equation 3: ‖x − x̃‖²
-        average_sparsity = (means - settings.mean_activation).relu().square().mean()  # equation 4: max(0, ρ − ρ*)²
-        partial_sparsity = means.mean() - (codes * codes).mean()  # equation 5: z (1 − z)
-        return settings.rl * reconstruction + settings.asl * average_sparsity + settings.psl * partial_sparsity
+        weights = self.coefficients
+        codes = self.encode(torch.addcmul(clean, weights.noise, noise))
+        means = codes.mean(dim=1, keepdim=True)
+        errors = self.decode(codes) - clean
+        excess = (means - weights.mean_activation).relu()
+        reconstruction = _mean(errors * errors)  # equation 3: ‖x − x̃‖²
+        average_sparsity = _mean(excess * excess)  # equation 4: max(0, ρ − ρ*)²
+        partial_sparsity = _mean(means) - _mean(codes * codes)  # equation 5: z (1 − z)
+        return (weights.rl * reconstruction + weights.asl * average_sparsity + weights.psl * partial_sparsity).sum()
 
 
-def train_by_adam(words: Tensor, generator: torch.Generator, settings: Settings) -> Autoencoder:
+def _mean(values: Tensor) -> Tensor:
+    """Each fit's mean (fits, 1, 1) of `values` (fits, rows, columns)."""
+    return values.mean(dim=(1, 2), keepdim=True)
+
+
+def train_by_adam(words: Tensor, generator: torch.Generator, grid: list[Settings]) -> Autoencoders:
     """Train on `words` (words, width) by Adam, from a start near randomly chosen words."""
+    settings = grid[0]
     atoms = START_LENGTH * sample_directions(words, settings.dims, generator)
-    model = Autoencoder(
-        encoder=atoms,
+    model = Autoencoders(
+        grid,
+        encoder=atoms.T,
         encoder_bias=words.new_full((settings.dims,), START_BIAS),
-        decoder=atoms.clone(),
+        decoder=atoms,
         decoder_bias=words.mean(dim=0),
     )
     steps = max(MIN_STEPS, settings.epochs * math.ceil(len(words) / settings.batch))
     optimiser = Adam(model.parameters(), settings.learning_rate, steps)
     for rows in track(step_batches(words, settings.batch, steps, generator), "steps", steps):
-        clean = words[rows]
-        noisy = _with_noise(clean, settings.noise, generator)
         with mixed_precision(words):
-            loss = model.loss(noisy, clean, settings)
+            loss = model.loss(words[rows], _noise_for(rows, words, generator))
         loss.backward()
         optimiser.step()
-    say(f"loss {loss.item():.4f}")
+    say(f"loss {loss.item() / len(grid):.4f}")
     return model
 
 
-def train_by_sgd(words: Tensor, generator: torch.Generator, settings: Settings, context: Context) -> Autoencoder:
+def train_by_sgd(words: Tensor, generator: torch.Generator, grid: list[Settings], context: Context) -> Autoencoders:
     """Train on `words` (words, width) by the published recipe: plain SGD from a random start. It can resume.
 
     The step is written out, since `torch.optim.SGD` is as slow to import as `torch.optim.Adam`: see `Adam`.
     """
-    model = _random_autoencoder(words, settings.dims, generator)
+    settings = grid[0]
+    model = _random_autoencoders(words, grid, generator)
     parameters = list(model.parameters())
-    state = [to_array(parameter).copy() for parameter in parameters]  # what the checkpoint saves and restores
-    for epoch in context.checkpoint.steps(settings.epochs, state, "epochs"):
-        _restore(model, state)
+
+    @Replayed
+    def step(rows: Tensor, noise: Tensor) -> None:
+        gradients = torch.autograd.grad(model.loss(words[rows], noise), parameters)
+        for parameter, gradient in zip(parameters, gradients, strict=True):
+            parameter.data.sub_(gradient, alpha=settings.learning_rate)
+
+    for epoch in context.checkpoint.steps(settings.epochs, list(map(Saved, parameters)), "epochs"):
         generator.manual_seed(context.seed * EPOCH_SEEDS + epoch)  # so that a resumed fit draws the same numbers
         for rows in epoch_batches(words, settings.batch, generator):
-            clean = words[rows]
-            noisy = _with_noise(clean, settings.noise, generator)
-            loss = model.loss(noisy, clean, settings)
-            gradients = torch.autograd.grad(loss, parameters)
-            for parameter, gradient in zip(parameters, gradients, strict=True):
-                parameter.data.sub_(gradient, alpha=settings.learning_rate)
-        for parameter, saved in zip(parameters, state, strict=True):
-            saved[...] = to_array(parameter)
-    _restore(model, state)  # a checkpoint of the last epoch leaves none to run
+            step(rows, _noise_for(rows, words, generator))
     return model
 
 
-def _random_autoencoder(words: Tensor, dims: int, generator: torch.Generator) -> Autoencoder:
-    """An autoencoder for `words` (words, width) that starts as `nn.Linear` does: uniform within ±1/√inputs."""
+def _random_autoencoders(words: Tensor, grid: list[Settings], generator: torch.Generator) -> Autoencoders:
+    """Autoencoders for `words` (words, width) that start as `nn.Linear` does: uniform within ±1/√inputs."""
     width = words.shape[1]
+    dims = grid[0].dims
 
     def uniform(*shape: int, inputs: int) -> Tensor:
         return words.new_empty(shape).uniform_(-1, 1, generator=generator).div_(inputs**0.5)
 
-    return Autoencoder(
-        encoder=uniform(dims, width, inputs=width),
+    return Autoencoders(
+        grid,
+        encoder=uniform(dims, width, inputs=width).T,
         encoder_bias=uniform(dims, inputs=width),
         decoder=uniform(dims, width, inputs=dims),
         decoder_bias=uniform(width, inputs=dims),
     )
 
 
-def _restore(model: Autoencoder, state: list[Array]) -> None:
-    """Copy one array into each of the model's parameters."""
-    for parameter, saved in zip(model.parameters(), state, strict=True):
-        parameter.data.copy_(torch.from_numpy(saved))
-
-
-def _with_noise(clean: Tensor, deviation: float, generator: torch.Generator) -> Tensor:
-    """A copy of `clean` with Gaussian noise added."""
-    noise = clean.new_empty(clean.shape).normal_(0, deviation, generator=generator)
-    return noise.add_(clean)
+def _noise_for(rows: Tensor, words: Tensor, generator: torch.Generator) -> Tensor:
+    """Standard normal noise (rows, width) for these `rows` of the `words`."""
+    return torch.randn(len(rows), words.shape[1], generator=generator, device=words.device)

@@ -38,20 +38,20 @@ def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, We
     """
     if settings.backend == "spams":
         return _fit_with_spams(vectors, settings, context)
+    from lucidvec.sparse.device import on_device, to_array
     from lucidvec.sparse.methods.spowv.lasso import learn_dictionary
-    from lucidvec.sparse.tensors import to_array, to_device
 
-    words, generator = to_device(vectors, context)
-    codes, lasso = learn_dictionary(
-        words,
-        generator,
-        settings.dims,
-        settings.penalty,
-        epochs=settings.epochs,
-        nonnegative=settings.is_nonnegative,
-        tau=settings.tau,
-        active=settings.active,
-    )
+    with on_device(vectors, context) as (words, generator):
+        codes, lasso = learn_dictionary(
+            words,
+            generator,
+            settings.dims,
+            settings.penalty,
+            epochs=settings.epochs,
+            nonnegative=settings.is_nonnegative,
+            tau=settings.tau,
+            active=settings.active,
+        )
     return to_array(codes), {"atoms": to_array(lasso.atoms), "penalty": np.array(lasso.penalty)}
 
 

@@ -13,7 +13,8 @@ from torch import Tensor
 
 from lucidvec.compute.arrays import blocks
 from lucidvec.compute.progress import track
-from lucidvec.sparse.tensors import epoch_batches, has_bfloat16, sample_directions, unit
+from lucidvec.sparse.device import has_bfloat16, mixed_precision
+from lucidvec.sparse.tensors import epoch_batches, sample_directions, unit
 
 # ADMM
 RHO = 1.2  # ρ, as a multiple of the atoms' mean squared length
@@ -21,6 +22,7 @@ RELAXATION = 1.7  # α; 1 is plain ADMM, and it converges below 2
 STEPS_PER_VISIT = 5  # for a batch, from where the last pass left its words
 FINAL_STEPS = 8  # for all words, once the atoms are learnt
 LONG_FINAL_STEPS = 40  # the same with `active` or `tau`
+EXACT_STEPS = 3  # the last of either, which are never in bfloat16
 COLD_STEPS = 60  # from codes of zero
 CPU_BLOCK_WORDS = 512  # solved together: few enough to stay in cache
 GPU_BLOCK_WORDS = 2**16
@@ -126,8 +128,9 @@ def learn_dictionary(
             batch_state = state[rows]  # a copy
             codes = lasso.solve(batch, batch_state, STEPS_PER_VISIT, rough=True)
             state[rows] = batch_state
-            gram.addmm_(codes.T, codes, beta=MEMORY)
-            cross.addmm_(codes.T, batch, beta=MEMORY)
+            with mixed_precision(words):
+                gram.mul_(MEMORY).add_(codes.T @ codes)
+                cross.mul_(MEMORY).add_(codes.T @ batch)
             seen = MEMORY * seen + len(rows)
             _update_atoms(lasso.atoms, gram, cross, ridge=tau * seen)
             if active:
@@ -137,8 +140,9 @@ def learn_dictionary(
         stride = 1 + len(words) // STEERING_SAMPLE_WORDS
         for _ in range(FINAL_STEERING_ROUNDS):
             lasso.steer(lasso.encode(words[::stride]), active)
-    codes = lasso.solve(words, state, LONG_FINAL_STEPS if active or tau else FINAL_STEPS)
-    return codes, lasso
+    final_steps = LONG_FINAL_STEPS if active or tau else FINAL_STEPS
+    lasso.solve(words, state, final_steps - EXACT_STEPS, rough=True)
+    return lasso.solve(words, state, EXACT_STEPS), lasso
 
 
 def _passes(epochs: int, words: int, batch_words: int) -> int:

@@ -17,12 +17,12 @@ class Settings(MethodSettings):
 
 def fit(vectors: Array, settings: Settings, context: Context) -> tuple[Array, Weights]:
     """Train the autoencoder on `vectors` (words, width). The weights are `encoder` (dims, width) and a `threshold`."""
+    from lucidvec.sparse.device import on_device, to_array
     from lucidvec.sparse.methods.topk.autoencoder import train
-    from lucidvec.sparse.tensors import to_array, to_device
 
     active = min(settings.active, settings.dims - 1)
-    words, generator = to_device(vectors, context)
-    model = train(words, generator, settings.dims, active, settings.epochs, settings.learning_rate)
+    with on_device(vectors, context) as (words, generator):
+        model = train(words, generator, settings.dims, active, settings.epochs, settings.learning_rate)
     encoder = to_array(model.encoder)
     # A threshold takes the place of the batch's cut, so that a word's code does not depend on the other words.
     threshold = np.quantile(vectors @ encoder.T, 1 - active / settings.dims)
