@@ -178,10 +178,11 @@ def test_plain_snakemake_limits_downloads_and_gpus_and_a_refit_is_like_a_fit(tmp
         snakefile.write("\nrule nothing:\n    shell: 'true'\n")
     assert re.search(r"Provided resources: downloads=\D*2\D*gpu=\D*2", snakemake(tmp_path, "nothing"))
 
-    printed = snakemake(tmp_path, "-np", *dotted("sparse.refits=1", "sparse.methods.spine.optimiser=sgd"))
+    published = ("sparse.methods.spine.optimiser=sgd", "sparse.methods.spine.epochs=10000")
+    printed = snakemake(tmp_path, "-np", *dotted("sparse.refits=1", *published))
     for rule in ("fit_sparse_gpu", "refit_sparse_gpu"):
         job = re.search(rf"(?s)\nrule {rule}:.*?--out", printed)[0]
-        assert "runtime=1440" in job and "--gpu 1 --checkpoint results/checkpoints/" in job
+        assert int(re.search(r"runtime=(\d+)", job)[1]) > 600 and "--gpu 1 --checkpoint results/checkpoints/" in job
 
 
 def test_two_fits_get_a_gpu_each(tmp_path, monkeypatch):

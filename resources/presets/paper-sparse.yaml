@@ -29,6 +29,7 @@ sparse:
       learning_rate: 0.1
       batch: 64
       epochs: 5000
+      batched: true  # one job and one GPU for each base
       grid: {noise: [0.2, 0.3], rl: [1, 2], psl: [0.2, 0.3]}
 
 categories:

@@ -5,6 +5,7 @@
 #   source_at("KEY")                the download, or the user's own file, that the config names at that key
 #   code_of("dense.train...")       a checksum of the code that the function can reach
 #   growing(2000), by_size(...)     memory in MB or time in minutes, which doubles with each retry
+#   expected(shuffle_cost, 240)     time and disk from the size of the text; 240 minutes if that is not known
 #   environment("text")             a file of envs/, for `--sdm conda`
 #
 # Names in capitals are constants. Any other name in `input` or `params` is a function of the wildcards, in functions/.
@@ -17,7 +18,7 @@
 from lucidvec.pipeline.lookup import as_argument
 from lucidvec.pipeline.paths import VERSION
 from lucidvec.pipeline.plan import code_of, environment
-from lucidvec.pipeline.resources import by_size, growing
+from lucidvec.pipeline.resources import by_size, expected, growing
 
 made_by = plan.jobs.made_by
 output_of = plan.jobs.output_of  # the same for one job, given all its wildcards
@@ -46,3 +47,4 @@ include: "functions/embeddings.smk"
 include: "functions/scores.smk"
 include: "functions/phenotypes.smk"
 include: "functions/results.smk"
+include: "functions/costs.smk"

@@ -16,8 +16,8 @@ rule extract:
         environment("text")
     threads: 1
     resources:
+        **expected(extract_cost, 240),
         mem_mb=growing(2000),
-        runtime=growing(240),
     params:
         shard=lambda wildcards: text_shard(wildcards).first,
         shards=lambda wildcards: text_shard(wildcards).step,
@@ -109,8 +109,8 @@ rule shuffle:
         environment("text")
     threads: 1
     resources:
+        **expected(shuffle_cost, 240),
         mem_mb=growing(BUDGET_MB),
-        runtime=growing(240),
         budget_mb=BUDGET_MB,
     params:
         shard="{shard}",

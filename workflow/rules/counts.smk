@@ -47,8 +47,8 @@ rule encode:
         environment("dense")
     threads: 1
     resources:
+        **expected(encode_cost, 60),
         mem_mb=growing(2000),
-        runtime=growing(60),
     params:
         code=code_of("dense.vocabulary.encode_shard"),
     shell:
@@ -75,8 +75,8 @@ rule count_cooccurrences:
         environment("dense")
     threads: 1
     resources:
+        **expected(count_cost, 240),
         mem_mb=growing(BUDGET_MB),
-        runtime=growing(240),
         budget_mb=BUDGET_MB,
     params:
         window="{window}",
@@ -106,8 +106,8 @@ rule merge_cooccurrences:
         environment("dense")
     threads: 1
     resources:
+        **expected(merge_cost, 600),
         mem_mb=growing(BUDGET_MB),
-        runtime=growing(600),
         budget_mb=BUDGET_MB,
     params:
         code=code_of("dense.cooccurrence.merge_counts"),

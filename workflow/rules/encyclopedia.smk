@@ -17,8 +17,8 @@ rule index_encyclopedia:
         environment("text")
     threads: 1
     resources:
+        **expected(index_cost, 600),
         mem_mb=growing(BUDGET_MB),
-        runtime=growing(600),
         budget_mb=BUDGET_MB,
     params:
         shard=lambda wildcards: encyclopedia_shard(wildcards).first,

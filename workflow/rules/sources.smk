@@ -106,8 +106,8 @@ rule download_shard:
         environment("text")
     threads: 1
     resources:
+        **expected(download_cost, 600),
         mem_mb=growing(4000),
-        runtime=growing(600),
         downloads=1,
     params:
         source=collection_in_shards,

@@ -46,8 +46,8 @@ rule fit_sparse:
         environment("sparse")
     threads: 1
     resources:
+        **expected(fit_cost, 240),
         mem_mb=growing(3000),
-        runtime=growing(fit_minutes),
         gpu=0,
     params:
         algorithm=algorithm,  # sparse.methods.{method}.method
@@ -70,12 +70,46 @@ use rule fit_sparse as fit_sparse_gpu with:
     conda:
         plan.gpu_environment
     resources:
+        **expected(fit_cost, 240),
         mem_mb=growing(3000),
-        runtime=growing(fit_minutes),
         gpu=1,
 
 
 ruleorder: fit_sparse_gpu > fit_sparse
+
+
+BATCH = "fit_sparse_batch/{method}/{base}/seed-{seed}/{version}"
+
+
+rule fit_sparse_batch:
+    """Fit all the grid points of a `batched` method on one dense base, side by side on a GPU."""
+    input:
+        base=dense_embedding,
+    output:
+        directory(f"results/work/{BATCH}"),
+    log:
+        f"results/logs/{BATCH}.log",
+    benchmark:
+        f"results/benchmarks/{BATCH}.tsv"
+    conda:
+        plan.gpu_environment
+    threads: 8
+    resources:
+        **expected(batch_cost, 240),
+        mem_mb=growing(8000),
+        gpu=int(not CONFIG.deterministic),
+    params:
+        algorithm=algorithm,  # sparse.methods.{method}.method
+        grid=whole_grid,  # sparse.dims and sparse.methods.{method}, at every point
+        words=setting("sparse.words"),
+        seed="{seed}",
+        deterministic=setting("deterministic"),
+        code=code_of("sparse.batch.fit_batch", algorithm_module),
+    shell:
+        "python -m lucidvec.pipeline.step sparse.batch.fit_batch"
+        " --base {input.base:q} --algorithm {params.algorithm:q} --grid {params.grid:q} --words {params.words:q}"
+        " --seed {params.seed:q} --threads {threads} --gpu {resources.gpu}"
+        " --checkpoint results/checkpoints/{wildcards.version} --out {output:q} 2> {log:q}"
 
 
 SELECT = "select_sparse/{method}/{base}/seed-{seed}/{version}"
@@ -84,7 +118,7 @@ SELECT = "select_sparse/{method}/{base}/seed-{seed}/{version}"
 rule select_sparse:
     """Keep the most coherent fit that has not collapsed and is faithful to its base."""
     input:
-        fits=made_by("fit_sparse", point=every_point),
+        fits=grid_fits,  # of `fit_sparse` at every point, or of `fit_sparse_batch`
         base=dense_embedding,
         categories=base_categories,  # every output of `categories` for the base
     output:
@@ -101,13 +135,14 @@ rule select_sparse:
         runtime=growing(60),
     params:
         points=grid_values,  # sparse.methods.{method}.grid
+        batched=setting("sparse.methods.{method}.batched"),
         settings=setting("sparse.selection"),
         seed="{seed}",
         code=code_of("sparse.select.select_fit"),
     shell:
         "python -m lucidvec.pipeline.step sparse.select.select_fit"
         " --fits {input.fits:q} --base {input.base:q} --categories {input.categories:q} --points {params.points:q}"
-        " --settings {params.settings:q} --seed {params.seed:q} --out {output:q} 2> {log:q}"
+        " --batched {params.batched:q} --settings {params.settings:q} --seed {params.seed:q} --out {output:q} 2> {log:q}"
 
 
 REFIT = "refit_sparse/{method}/{base}/seed-{seed}/refit-{refit}/{version}"
@@ -128,8 +163,8 @@ rule refit_sparse:
         environment("sparse")
     threads: 1
     resources:
+        **expected(refit_cost, 240),
         mem_mb=growing(3000),
-        runtime=growing(fit_minutes),
         gpu=0,
     params:
         seed=refit_seed,
@@ -147,8 +182,8 @@ use rule refit_sparse as refit_sparse_gpu with:
     conda:
         plan.gpu_environment
     resources:
+        **expected(refit_cost, 240),
         mem_mb=growing(3000),
-        runtime=growing(fit_minutes),
         gpu=1,
 
 

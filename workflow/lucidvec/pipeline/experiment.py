@@ -135,6 +135,8 @@ class Experiment:
         model = methods.method(self.algorithm(method)).Settings
         if model.is_supervised and not self.config.categories.sets:
             raise UserError(f"{key}: this method needs categories. Add one to categories.sets.")
+        if entry.batched:
+            _check_batchable(entry.grid, model, key)
         shared = {"dims": self.config.sparse.dims} if self.config.sparse.dims else {}
         points = {}
         for values in entry.points():
@@ -217,6 +219,16 @@ def labels(texts: Iterable[str]) -> list[str]:
             label = f"{stem}-{number}"
         taken[label] = None
     return list(taken)
+
+
+def _check_batchable(grid: Iterable[str], model: type[MethodSettings], key: str) -> None:
+    if not model.batchable:
+        raise UserError(f"{key}.batched: only SPINE can fit a grid as one batch. Drop the key.")
+    if others := [name for name in grid if name not in model.batchable]:
+        raise UserError(
+            f"{key}.grid.{others[0]}: the fits of a batch can differ only in {', '.join(model.batchable)}. "
+            "Drop `batched`, or give each value an entry of its own."
+        )
 
 
 def _check_names(names: Iterable[str], known: Collection[str], key: str) -> None:

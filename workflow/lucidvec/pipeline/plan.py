@@ -14,7 +14,7 @@ from lucidvec.errors import UserError, explained, not_installed
 from lucidvec.io.files import checksum, fingerprint
 from lucidvec.io.home import HOME, PACKAGE
 from lucidvec.io.settings import NETWORK_VARIABLE, Network
-from lucidvec.pipeline import gpus, guard, outcome, targets
+from lucidvec.pipeline import estimate, gpus, guard, outcome, targets
 from lucidvec.pipeline.config import load_config
 from lucidvec.pipeline.digests import Digests
 from lucidvec.pipeline.experiment import Experiment
@@ -63,7 +63,15 @@ class Plan:
             if self._workflow.is_main_process:
                 self._remake_deleted_files(published)
 
+        build_dag = self._workflow._build_dag
+
+        def build() -> None:
+            build_dag()
+            if self._workflow.is_main_process:
+                estimate.announce_cost(self._workflow.dag.needrun_jobs())
+
         self._workflow._prepare_dag = prepare
+        self._workflow._build_dag = build
 
     def start(self) -> None:
         """Refuse a run that lacks an optional backend, or that would cost the user a file."""
@@ -129,10 +137,11 @@ class Plan:
         os.environ[NETWORK_VARIABLE] = sources.model_dump_json(include=set(Network.model_fields))
         if self.config.deterministic:  # sums in another order give other last digits, whatever a profile asks for
             resources.max_threads = 1
-        # A refit goes where a profile sends a first fit.
+        # Every job that asks for a GPU goes where a profile sends a first fit.
         overrides = resources._parsed_overwrite_resources
         if "fit_sparse_gpu" in overrides:
-            overrides.setdefault("refit_sparse_gpu", overrides["fit_sparse_gpu"])
+            for rule in ("refit_sparse_gpu", "fit_sparse_batch"):
+                overrides.setdefault(rule, overrides["fit_sparse_gpu"])
 
     def _limit_resources(self) -> None:
         """Set the totals that the user has not. With no GPU, fits that ask for one run side by side on processors."""

@@ -4,7 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from lucidvec.pipeline.costs import Cost
+
 MB = 2**20
+TIME_MARGIN = 4  # a job asks for this many times its expected time, since nodes and texts differ
+START_MINUTES = 20  # and this much more, for a cold file system and for compiling kernels
+THREAD_EFFICIENCY = 0.7  # a job on n threads is taken to run n to this power times as fast
 
 
 def growing(amount: int | Callable[[Any], int]) -> Callable[[Any, int], int]:
@@ -15,6 +20,23 @@ def growing(amount: int | Callable[[Any], int]) -> Callable[[Any, int], int]:
 def by_size(name: str, base_mb: int, per_mb: float) -> Callable[[Any, Any, int], int]:
     """Memory that starts at `base_mb`, plus `per_mb` for each MB of the job's input of this name."""
     return lambda wildcards, input, attempt: _doubled(base_mb + per_mb * _size_mb(Path(input[name])), attempt)
+
+
+def expected(cost: Callable[[Any], Cost], unknown_minutes: int) -> dict[str, Callable[..., int]]:
+    """The resources of a job that grows with the text, from a function of its wildcards.
+
+    `disk_mb` and `core_seconds` are what it should take, and their sums the run's estimate. `runtime` is the request.
+    """
+
+    def runtime(wildcards: Any, threads: int, attempt: int) -> int:
+        seconds = cost(wildcards).seconds / threads**THREAD_EFFICIENCY
+        return _doubled(START_MINUTES + TIME_MARGIN * seconds / 60 if seconds else unknown_minutes, attempt)
+
+    return {
+        "runtime": runtime,
+        "disk_mb": lambda wildcards: int(cost(wildcards).disk_mb),
+        "core_seconds": lambda wildcards: int(cost(wildcards).seconds),
+    }
 
 
 def _doubled(amount: float, attempt: int) -> int:

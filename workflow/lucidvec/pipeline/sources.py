@@ -5,7 +5,7 @@ from typing import Any
 
 from lucidvec.errors import UserError, suggest
 from lucidvec.io.files import files_in
-from lucidvec.pipeline import upgrade
+from lucidvec.pipeline import costs, upgrade
 from lucidvec.pipeline.jobs import Function, Jobs
 from lucidvec.pipeline.lookup import Lookup
 from lucidvec.sources.settings import Collection, Member, SourcesSection
@@ -59,6 +59,10 @@ class Sources:
         if "{" in source or "}" in source:
             raise UserError(f"{key}: Snakemake takes the braces in '{source}' for wildcards. Rename it.")
         return self._jobs.user_file(f"./{path}" if source.startswith("-") else str(path))
+
+    def text_of(self, source: str) -> costs.Text:
+        """Roughly how much text a source's name or path stands for."""
+        return costs.text_of(self._section.declared.get(source) or Path(source).expanduser())
 
     def earlier_listing(self, name: str) -> str | None:
         """The listing of a collection that lucidvec 0.1.0 pinned here, if any."""

@@ -8,7 +8,7 @@ latency-wait: 60
 scheduler: greedy
 slurm-status-command: squeue  # sacct needs accounting, and without it Snakemake waits for ever
 set-resources:
-  fit_sparse_gpu:  # it asks for a GPU, as does refit_sparse_gpu, which goes where this does
+  fit_sparse_gpu:  # it asks for a GPU, as do refit_sparse_gpu and fit_sparse_batch, which go where this does
     slurm_partition: gpu
 set-threads:
   train_dense: 16

@@ -91,8 +91,16 @@ def grid_point(wildcards):
     return as_argument(EXPERIMENT.grids[wildcards.method][wildcards.point].settings)
 
 
-def every_point(wildcards):
-    return list(EXPERIMENT.grids[wildcards.method])
+def whole_grid(wildcards):
+    """The same for every point."""
+    return as_argument([point.settings for point in EXPERIMENT.grids[wildcards.method].values()])
+
+
+def grid_fits(wildcards):
+    job = {"method": wildcards.method, "base": wildcards.base, "seed": wildcards.seed}
+    if CONFIG.sparse.methods[wildcards.method].batched:
+        return [output_of("fit_sparse_batch", **job)]
+    return [output_of("fit_sparse", point=point, **job) for point in EXPERIMENT.grids[wildcards.method]]
 
 
 def grid_values(wildcards):
@@ -102,12 +110,6 @@ def grid_values(wildcards):
 
 def refit_seed(wildcards):
     return (int(wildcards.seed) + 1000 * int(wildcards.refit)) % 2**31
-
-
-def fit_minutes(wildcards):
-    """SPINE's published recipe takes thousands of epochs."""
-    points = EXPERIMENT.grids[wildcards.method].values()
-    return 1440 if any(getattr(point.settings, "optimiser", None) == "sgd" for point in points) else 240
 
 
 # A pattern of the methods whose jobs ask for a GPU: `sparse.methods.*.gpu`, unless the run is `deterministic`.

@@ -2,6 +2,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from lucidvec.pipeline.costs import Text
 from lucidvec.pipeline.experiment import labels
 
 
@@ -12,16 +13,15 @@ class TextShard(NamedTuple):
     first: int
     step: int
     layout: dict
+    text: Text  # roughly how much that is
 
 
 def shards_of(entry, key):
     """The shards of one entry of a list of text sources, which the config has at `key`."""
     layout = entry.model_dump(exclude={"source", "shards"})
-    parts = []
-    for path in plan.sources.shards(entry.source, key):
-        step = plan.sources.job_count(path, entry.shards)
-        parts += [TextShard(path, first, step, layout) for first in range(step)]
-    return parts
+    steps = {path: plan.sources.job_count(path, entry.shards) for path in plan.sources.shards(entry.source, key)}
+    share = plan.sources.text_of(entry.source).share(sum(steps.values()))
+    return [TextShard(path, first, step, layout, share) for path, step in steps.items() for first in range(step)]
 
 
 @cache

@@ -1,0 +1,125 @@
+"""What the jobs that grow with the text are expected to take. docs/performance.md has the measurements behind this."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lucidvec.dense.settings import Glove, Skipgram
+from lucidvec.io.files import files_in
+from lucidvec.sources.settings import Pmc, Pubmed, Source, Wikipedia
+from lucidvec.sparse.methods.base import MethodSettings
+
+MILLION = 1e6
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Time on one core, and what is written. Zero stands for unknown."""
+
+    seconds: float = 0
+    disk_mb: float = 0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, self.disk_mb + other.disk_mb)
+
+    def __mul__(self, factor: float) -> "Cost":
+        return Cost(self.seconds * factor, self.disk_mb * factor)
+
+
+@dataclass(frozen=True)
+class Text:
+    """How much text a source holds, and the room that it takes once it is downloaded."""
+
+    million_tokens: float = 0
+    download_mb: float = 0
+    is_markup: bool = False
+
+    def share(self, parts: int) -> "Text":
+        """One of so many equal parts."""
+        return Text(self.million_tokens / parts, self.download_mb / parts, self.is_markup)
+
+
+# The collections, as their providers describe them: one item, and how many there are.
+PMC_ARTICLE, PMC_ARTICLES = Text(0.0043, 0.017), 7_000_000
+PUBMED_FILE, PUBMED_FILES = Text(3, 39), 1300
+WIKIPEDIA_PART, WIKIPEDIA_PARTS = Text(70, 700), 64
+# A user's file, by its extension.
+BYTES_PER_TOKEN = {".xml": 25, ".nxml": 25} | dict.fromkeys((".gz", ".tgz", ".xz", ".bz2", ".zst", ".zip"), 3)
+PLAIN_BYTES_PER_TOKEN = 6
+
+# For each million tokens
+EXTRACT_TEXT = Cost(0.5, 3)
+EXTRACT_MARKUP = Cost(3.3, 3)  # MEDLINE, the slowest
+SHUFFLE = Cost(0.5, 6)
+ENCODE = Cost(0.4, 4)
+COUNT = Cost(0.5, 12)  # at the usual window
+MERGE = Cost(0.3)
+INDEX = Cost(28, 56)
+SKIPGRAM_EPOCH = Cost(1.2)  # at the usual dimensions, with up to 6 negatives
+# For each million pairs of words
+STORED_PAIRS = Cost(0, 8)
+GLOVE_EPOCH = Cost(0.15)
+# For each million words that SPINE's published recipe visits, on a processor
+SPINE_BY_SGD = Cost(110)
+
+USUAL_DIMS = 300
+USUAL_WINDOW = 15
+MILLION_PAIRS = 5.4  # in a million tokens, at the usual window
+PAIR_GROWTH = 0.71  # pairs grow as this power of the tokens, and of the window
+
+
+def text_of(source: Source | Path) -> Text:
+    """The size of a collection or of a user's files. Other downloads, and searches, are not known ahead."""
+    if isinstance(source, Path):
+        files = files_in(source)
+        tokens = (file.stat().st_size / BYTES_PER_TOKEN.get(file.suffix, PLAIN_BYTES_PER_TOKEN) for file in files)
+        is_markup = any(".txt" not in file.suffixes for file in files)
+        return Text(sum(tokens) / MILLION, 0, is_markup)
+    if isinstance(source, Pmc):
+        item, count = PMC_ARTICLE, source.sample or (0 if source.ids or source.query else PMC_ARTICLES)
+    elif isinstance(source, Pubmed):
+        item, count = PUBMED_FILE, source.files or PUBMED_FILES
+    elif isinstance(source, Wikipedia):
+        item, count = WIKIPEDIA_PART, source.files or WIKIPEDIA_PARTS
+    else:
+        return Text()
+    return Text(item.million_tokens * count, item.download_mb * count, is_markup=True)
+
+
+def of_extracting(text: Text) -> Cost:
+    """Turning a source into sentences."""
+    return (EXTRACT_MARKUP if text.is_markup else EXTRACT_TEXT) * text.million_tokens
+
+
+def of_counting(million_tokens: float, window: int) -> Cost:
+    """Counting the pairs of one shard."""
+    return COUNT * (million_tokens * _of_usual_pairs(window))
+
+
+def of_merging(million_tokens: float, window: int) -> Cost:
+    """Summing the counts of all a corpus's shards."""
+    return MERGE * (million_tokens * _of_usual_pairs(window)) + STORED_PAIRS * _million_pairs(million_tokens, window)
+
+
+def of_training(model: Skipgram | Glove, million_tokens: float) -> Cost:
+    """Training with our own kernels. The peers' backends count as unknown."""
+    if model.backend != "lucidvec":
+        return Cost()
+    passes = model.epochs * max(model.dims / USUAL_DIMS, 0.5)
+    if isinstance(model, Glove):
+        return GLOVE_EPOCH * (passes * _million_pairs(million_tokens, model.window))
+    return SKIPGRAM_EPOCH * (passes * million_tokens * max((model.negative + 6) / 12, 1))
+
+
+def of_fitting(settings: MethodSettings, words: int) -> Cost:
+    """One sparse fit. Only SPINE's published recipe takes long enough to count."""
+    values = settings.model_dump()
+    return SPINE_BY_SGD * (values["epochs"] * words / MILLION) if values.get("optimiser") == "sgd" else Cost()
+
+
+def _million_pairs(million_tokens: float, window: int) -> float:
+    return float(MILLION_PAIRS * million_tokens**PAIR_GROWTH * _of_usual_pairs(window))
+
+
+def _of_usual_pairs(window: int) -> float:
+    """The pairs in this window, as a share of those in the usual one."""
+    return float((window / USUAL_WINDOW) ** PAIR_GROWTH)
