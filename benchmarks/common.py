@@ -2,12 +2,15 @@
 
 import csv
 import io
+import random
 import subprocess
 import sys
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 LUCIDVEC = (sys.executable, "-m", "lucidvec")
+CORPUS_TOKENS = 5_000_000
 _MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
@@ -43,6 +46,20 @@ def downloaded(source: str) -> Path:
     if not any(Path().glob(pattern)):
         subprocess.run([*LUCIDVEC, "run", "download"], check=True)
     return next(Path().glob(pattern))
+
+
+def default_corpus() -> Path:
+    """A file of `CORPUS_TOKENS` of the default experiment's sentences, shuffled. It is written once."""
+    corpus = Path("results/speed/corpus.txt")
+    if not corpus.exists():
+        sources = map(downloaded, ("medline-indexed", "medline-recent", "plos-articles"))
+        lines = timed(*LUCIDVEC, "extract", *sources).output.splitlines()
+        random.Random(1).shuffle(lines)
+        running_tokens = accumulate(line.count(" ") + 1 for line in lines)
+        kept = (line for line, tokens in zip(lines, running_tokens, strict=True) if tokens <= CORPUS_TOKENS)
+        corpus.parent.mkdir(parents=True, exist_ok=True)
+        corpus.write_text("".join(f"{line}\n" for line in kept))
+    return corpus
 
 
 def print_row(*cells: object) -> None:

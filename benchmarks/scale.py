@@ -1,84 +1,129 @@
-"""Time and memory of corpus preparation and co-occurrence counting, on a corpus and on ten varied copies of it."""
+"""The default experiment on ten varied copies of a corpus, killed twice on the way, beside its training on one copy."""
 
 import argparse
-import json
+import csv
+import os
 import random
-import shutil
-import sys
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
-from common import Run, print_header, print_row, timed
+import psutil
+import yaml
+from common import LUCIDVEC, print_header, print_row
 
 WORK = Path("results/scale")
+COPIES = 10
 RENAMED_SHARE = 0.1  # of the distinct words of each further copy, so that vocabulary and pairs grow too
 BLOCK_BYTES = 2**22
+FILES_PER_COPY = 2  # each is a job of `extract`
+SHARDS = 8  # at either size, so that each job has ten times the text
+GROWING = (
+    "extract", "shuffle", "vocabulary", "encode", "count_cooccurrences", "merge_cooccurrences",
+    "train_dense/skipgram", "train_dense/glove",
+)  # fmt: skip
 
 
-def write_copy(corpus: Path, copy: int, out: Path) -> None:
-    """Copy the corpus. Every copy but number 0 renames some of its words."""
+@dataclass
+class Usage:
+    """What all the jobs of one step took."""
+
+    jobs: int
+    seconds: float
+    peak_mb: float
+    disk_mb: float
+
+
+def write_copy(corpus: Path, copy: int, folder: Path) -> None:
+    """Copy the corpus into a few files. Every copy but number 0 renames some of its words."""
     rng = random.Random(copy)
     spellings: dict[str, str] = {}
-    with corpus.open() as lines, out.open("w") as stream:
+    files = cycle(folder / f"{copy}-{part}.txt" for part in range(FILES_PER_COPY))
+    with corpus.open() as lines:
         while block := lines.readlines(BLOCK_BYTES):
             tokens = "".join(block).replace("\n", " \n ").split(" ")
             for word in sorted(set(tokens).difference(spellings)):
                 is_renamed = copy and word.isalpha() and rng.random() < RENAMED_SHARE
                 spellings[word] = f"{word}x{copy}" if is_renamed else word
-            stream.write(" ".join(map(spellings.__getitem__, tokens)))
+            with next(files).open("a") as stream:
+                stream.write(" ".join(map(spellings.__getitem__, tokens)))
 
 
-def run_step(function: str, arguments: dict[str, object]) -> Run:
-    """Run a function as a rule does: paths and text go as they are, and other values as JSON."""
-    flags = []
-    for name, value in arguments.items():
-        flags.append(f"--{name}")
-        if value is not None:  # a flag alone gives no path
-            flags.append(str(value) if isinstance(value, Path | str) else json.dumps(value))
-    return timed(sys.executable, "-m", "lucidvec.pipeline.step", function, *flags)
-
-
-def prepare(corpus: Path, copies: int, memory_mb: int) -> dict[str, Run]:
-    """Measure the workflow's own steps on copies of the corpus, each as one process and with a single shard."""
-    shutil.rmtree(WORK, ignore_errors=True)
-    text = WORK / "text"
-    text.mkdir(parents=True)
+def set_up(corpus: Path, copies: int, memory_mb: int) -> Path:
+    """Make a new working folder with the text and its config."""
+    folder = WORK / f"{copies}-copies"
+    (folder / "text").mkdir(parents=True)
     for copy in range(copies):
-        write_copy(corpus, copy, text / f"{copy}.txt")
-
-    extract, shard, vocabulary, ids, part, counts = (
-        WORK / name for name in ("extract", "shard", "vocabulary", "ids", "part", "counts")
-    )
-    one_shard = {"shard": 0, "shards": 1}
-    reading = {"layout": {}, "tokeniser": "plain", "reader": "lucidvec", "max_damaged": 0.1}
-    shuffling = {"collocations": None, "seed": 1, "memory_mb": memory_mb}
-    counting = {"vocabulary": vocabulary, "memory_mb": memory_mb}
-    steps: dict[str, dict[str, object]] = {
-        "corpus.extract.extract_shard": {"source": text, "out": extract, **reading, **one_shard},
-        "corpus.shuffle.shuffle_shard": {"extracts": extract, "out": shard, **shuffling, **one_shard},
-        "dense.vocabulary.build_vocabulary": {"shards": shard, "out": vocabulary, "min_count": 5},
-        "dense.vocabulary.encode_shard": {"shard": shard, "out": ids, "vocabulary": vocabulary},
-        "dense.cooccurrence.count_shard": {"ids": ids, "out": part, "window": 15, **counting},
-        "dense.cooccurrence.merge_counts": {"parts": part, "out": counts, **counting},
-    }
-    runs = {function.rpartition(".")[2]: run_step(function, arguments) for function, arguments in steps.items()}
-
-    sizes = {path.name: megabytes_on_disk(path) for path in sorted(WORK.iterdir())}
-    print(f"{copies} copies, MB on disk: {sizes}", file=sys.stderr)
-    shutil.rmtree(WORK)
-    return runs
+        write_copy(corpus, copy, folder / "text")
+    corpora = {"text": {"sources": [{"source": "text", "shards": copies * FILES_PER_COPY}], "shards": SHARDS}}
+    (folder / "scale.yaml").write_text(yaml.safe_dump({"corpus": {"corpora": corpora, "memory_mb": memory_mb}}))
+    return folder
 
 
-def megabytes_on_disk(path: Path) -> int:
-    """The size of a file, or of all that a folder holds."""
-    return sum(file.stat().st_size for file in (path, *path.rglob("*"))) // 2**20
+def run(folder: Path, target: str, kill_when: Callable[[], bool] = lambda: False) -> bool:
+    """Run the workflow until it ends, or until it is time to kill it and all its jobs. Returns whether it ended."""
+    with (folder / "run.log").open("a") as log:
+        command = [*LUCIDVEC, "run", target, "--configfile", "scale.yaml"]
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+    while process.poll() is None:
+        if kill_when():
+            for member in [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    os.kill(member.pid, signal.SIGKILL)
+            process.wait()
+            return False
+        time.sleep(1)
+    if process.returncode:
+        raise SystemExit(f"The run failed; see {folder / 'run.log'}.")
+    return True
 
 
-def compare(label: str, small: list[Run], large: list[Run]) -> None:
-    """Print the row for one or more steps, from their runs on one copy and on ten."""
-    once = sum(run.seconds for run in small)
-    ten_times = sum(run.seconds for run in large)
-    peak = max(run.megabytes for run in large)
-    print_row(label, f"{once:.0f} s", f"{ten_times:.0f} s", f"{ten_times / once:.1f}", f"{peak:.0f} MB")
+def run_with_kills(folder: Path) -> dict[str, float]:
+    """Run all the workflow, killed amid the shuffle and at Skip-gram's first checkpoint.
+
+    Returns, by step, the seconds of work that a killed job saved. Snakemake times only the job that finishes it.
+    """
+    results = folder / "results"
+    run(folder, "all", lambda: len(list(results.glob("benchmarks/shuffle/**/*.tsv"))) >= SHARDS // 2)
+    first_seen: dict[Path, float] = {}
+
+    def has_checkpoint() -> bool:
+        for log in results.glob("logs/train_dense/skipgram/*/*.log"):
+            first_seen.setdefault(log, time.time())
+            return (results / "checkpoints" / log.stem).exists()
+        return False
+
+    if run(folder, "all", has_checkpoint):
+        return {}
+    saved_seconds = time.time() - min(first_seen.values())
+    run(folder, "all")
+    return {"train_dense/skipgram": saved_seconds}
+
+
+def usage(folder: Path, step: str) -> Usage:
+    """Sum Snakemake's measurements of a step's jobs."""
+    files = (folder / "results/benchmarks" / step).rglob("*.tsv")
+    rows = [row for file in files for row in csv.DictReader(file.read_text().splitlines(), delimiter="\t")]
+    peaks = [float(row["max_rss"]) for row in rows if row["max_rss"] != "NA"]
+    written = (file.stat().st_size for file in (folder / "results/work" / step).rglob("*"))
+    return Usage(len(rows), sum(float(row["s"]) for row in rows), max(peaks, default=0), sum(written) / 1e6)
+
+
+def print_table(small: Path, large: Path, saved_seconds: dict[str, float]) -> None:
+    """Print the steps that grow with the text at both sizes, and the larger run's other steps."""
+    print_header("Step", "Jobs", "Once", "Ten times", "Ratio", "Peak memory", "Disk")
+    others = sorted({path.name for path in (large / "results/benchmarks").iterdir()} - {*GROWING, "train_dense"})
+    for step in (*GROWING, *others):
+        used = usage(large, step)
+        seconds = used.seconds + saved_seconds.get(step, 0)
+        once = usage(small, step).seconds if step in GROWING else 0
+        times = [f"{once:.0f} s", f"{seconds:.0f} s", f"{seconds / once:.1f}"] if once else ["", f"{seconds:.0f} s", ""]
+        print_row(step, used.jobs, *times, f"{used.peak_mb:,.0f} MB", f"{used.disk_mb:,.0f} MB")
 
 
 def main() -> None:
@@ -87,12 +132,12 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the output of `lucidvec extract`")
     parser.add_argument("--memory-mb", type=int, default=1000)
     arguments = parser.parse_args()
-    small = prepare(arguments.corpus, 1, arguments.memory_mb)
-    large = prepare(arguments.corpus, 10, arguments.memory_mb)
-    print_header("Step", "Once", "Ten times", "Ratio", "Peak memory at ten times")
-    for step in small:
-        compare(step, [small[step]], [large[step]])
-    compare("all", list(small.values()), list(large.values()))
+    if WORK.exists():
+        raise SystemExit(f"{WORK} is there from an earlier run. Move it away.")
+    small = set_up(arguments.corpus, 1, arguments.memory_mb)
+    large = set_up(arguments.corpus, COPIES, arguments.memory_mb)
+    run(small, "dense")
+    print_table(small, large, run_with_kills(large))
 
 
 if __name__ == "__main__":
