@@ -130,18 +130,23 @@ def name_key(disease: Disease) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", disease.name.lower()))
 
 
-def beside_peer(trial: Trial, patients: Path, ontology: Path, annotations: Path, vectors: Path) -> None:
-    """Print how far hpo3's Resnik scores are from ours, and what it and the command take."""
+def write_peer_task(trial: Trial, folder: Path) -> None:
+    """Write the patients' findings and the candidate diseases, for `resnik_peer.py`."""
     profiles = trial.profiles
     task = {
         "patients": [[profiles.ontology.terms[term].id for term in each.present] for each in trial.findings],
         "diseases": [disease.id for disease in profiles.diseases[: profiles.candidates]],
     }
+    (folder / "task.json").write_text(json.dumps(task))
+
+
+def beside_peer(trial: Trial, patients: Path, ontology: Path, annotations: Path, vectors: Path) -> None:
+    """Print how far hpo3's Resnik scores are from ours, and what it and the command take."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "task.json").write_text(json.dumps(task))
+        write_peer_task(trial, Path(folder))
         peer = timed(sys.executable, Path(__file__).with_name("resnik_peer.py"), ontology, annotations, folder)
         theirs = np.load(Path(folder, "scores.npy"))
-    ours = np.array([resnik_scores(findings, profiles) for findings in trial.findings])
+    ours = np.array([resnik_scores(findings, trial.profiles) for findings in trial.findings])
     print(f"\nOf {ours.size:,} Resnik scores, the furthest from hpo3's is {np.abs(ours - theirs).max():.1g} away\n")
     files = ["--ontology", ontology, "--annotations", annotations, "--vectors", vectors]
     command = timed(*LUCIDVEC, "diseases", patients, *files, "--threads", 1)

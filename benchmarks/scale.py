@@ -23,6 +23,7 @@ RENAMED_SHARE = 0.1  # of the distinct words of each further copy, so that vocab
 BLOCK_BYTES = 2**22
 FILES_PER_COPY = 2  # each is a job of `extract`
 SHARDS = 8  # at either size, so that each job has ten times the text
+MODELS = {"skipgram": {"epochs": 2}, "glove": {"epochs": 5}}  # further epochs cost the same again
 GROWING = (
     "extract", "shuffle", "vocabulary", "encode", "count_cooccurrences", "merge_cooccurrences",
     "train_dense/skipgram", "train_dense/glove",
@@ -61,7 +62,8 @@ def set_up(corpus: Path, copies: int, memory_mb: int) -> Path:
     for copy in range(copies):
         write_copy(corpus, copy, folder / "text")
     corpora = {"text": {"sources": [{"source": "text", "shards": copies * FILES_PER_COPY}], "shards": SHARDS}}
-    (folder / "scale.yaml").write_text(yaml.safe_dump({"corpus": {"corpora": corpora, "memory_mb": memory_mb}}))
+    config = {"corpus": {"corpora": corpora, "memory_mb": memory_mb}, "dense": {"models": MODELS}}
+    (folder / "scale.yaml").write_text(yaml.safe_dump(config))
     return folder
 
 

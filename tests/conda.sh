@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The tiny experiment with every rule in its own conda environment, glove-python's Python 3.8 among them.
+# SPINE's grid is fitted as one batch here, and point by point in slurm.sh.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 folder=$(mktemp -d)
@@ -8,7 +9,8 @@ trap 'rm -rf "$folder"' EXIT
 
 cd "$folder"
 "$root/.venv/bin/lucidvec" run --sdm conda --conda-prefix "$root/.snakemake/conda" \
-    --config 'dense={models: {skipgram: {}, glove: {backend: glove-python}}}' >run.log 2>&1 ||
+    --config 'dense={models: {skipgram: {}, glove: {backend: glove-python}}}' sparse.methods.spine.batched=true \
+    >run.log 2>&1 ||
     { tail -n 60 run.log; exit 1; }
 
 grep -q '^spine-skipgram.*is_by_category' results/tables/scores.tsv

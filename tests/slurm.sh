@@ -65,10 +65,12 @@ slurmd
 "$root/.venv/bin/python" "$root/tests/tiny.py" "$state/run"
 cd "$state/run"
 # A submission costs more than a tiny job, so the jobs that read text share one, as do those that score.
-reading=({extract,shuffle,vocabulary,encode,index_encyclopedia,merge_encyclopedia,read_ontology}=reading)
-scoring=({evaluate,nearest_terms,score_{similarity,interpretability,dimensions,classification,blend,phrase_baseline}}=scoring)
+# The stages that are left out ask nothing else of a scheduler.
+reading=({extract,shuffle,vocabulary,encode}=reading)
+scoring=({evaluate,score_{similarity,interpretability,dimensions}}=scoring)
 timeout -k 10 1100 "$root/.venv/bin/lucidvec" run --profile slurm --retries 0 --slurm-init-seconds-before-status-checks 2 \
-    --seconds-between-status-checks 2 --max-threads 2 --config 'dense={models: {skipgram: {}}}' \
+    --seconds-between-status-checks 2 --max-threads 2 \
+    --config 'dense={models: {skipgram: {}}}' phenotypes=false classification=false \
     --groups "${reading[@]}" "${scoring[@]}" --group-components reading=99 scoring=99 >run.log 2>&1 ||
     { tail -n 40 run.log "$state"/slurm*.log; exit 1; }
 

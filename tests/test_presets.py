@@ -67,8 +67,8 @@ def test_the_workstation_preset_through_faulty_services_then_offline(server, tmp
         "sources": {"declared": declared, "backoff": 0},
         "corpus": {"corpora": {"pmc": {"shards": 2}}},
         "dense": {"models": {"glove": {"dims": 16}}},
-        "sparse": {"dims": 12, "methods": {"lucid": None, "spine": {"batched": True}}},
-        "classification": {"folds": 3, "trees": 2},
+        "sparse": {"dims": 12, "methods": {"lucid": None}},
+        "classification": {"folds": 3, "classifiers": ["svm", "naive_bayes"]},
         "diseases": {"bases": []},
         "annotation": {"datasets": {"gsc-plus": None}, "bases": []},
     }

@@ -34,6 +34,7 @@ def kernel(function: Function) -> Function:
 
     numba caches beside the source, or in the user's cache folder if the install is read-only. It watches only the
     function's own file, so the cache is named by a checksum of all the code that the function uses.
+    Copy within a kernel by a loop: assigning an array or a tuple to a slice takes numba seconds to compile.
     """
     name = f"{function.__module__.removeprefix('lucidvec.')}.{function.__name__}"
     function.__qualname__ += f"_{code_checksum(name)}"

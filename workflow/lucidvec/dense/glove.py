@@ -157,6 +157,8 @@ def _pairs_of_block(starts: Array, entries: Array, block: int) -> Array:
     turn = 0
     for word in range(block, size, BLOCKS):
         for entry in range(starts[word], starts[word + 1]):
-            pairs[turn] = _table_row(word, size), _table_row(entries[entry].column, size), entry
+            pairs[turn, 0] = _table_row(word, size)
+            pairs[turn, 1] = _table_row(entries[entry].column, size)
+            pairs[turn, 2] = entry
             turn = turn + 2 if turn + 2 < count else 1
     return pairs

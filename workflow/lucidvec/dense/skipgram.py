@@ -19,6 +19,7 @@ from lucidvec.dense.settings import Skipgram
 from lucidvec.dense.vocabulary import END
 
 GROUP = 6  # outputs at a time: centres, or negatives. `update_group` is written out for six
+STARTED_WORDS = 500  # get their random start at a time, so that no second table is needed
 CHUNK_TOKENS = 20_000  # that a thread takes at a time
 CHUNKS_PER_STEP = 512  # a step is the unit of progress and checkpoints
 MIN_RATE_SHARE = 0.004  # of the first learning rate; gensim's falls from 0.025 to 0.0001
@@ -39,9 +40,10 @@ def train_skipgram(
     dims = settings.dims
     rng = np.random.default_rng(seed)
     inputs = padded_rows(len(counts), dims)
-    inputs[:, :dims] = (2 * rng.random((len(counts), dims), np.float32) - 1) / dims
+    for block in blocks(len(counts), STARTED_WORDS):
+        inputs[block, :dims] = (2 * rng.random((block.stop - block.start, dims), np.float32) - 1) / dims
     outputs = padded_rows(len(counts), dims)
-    keep = _chances_to_keep(counts, settings.sample)
+    keep = chances_to_keep(counts, settings.sample)
     noise = _noise_table(counts)
 
     chunks = [ids[block] for ids in shards for block in blocks(len(ids), CHUNK_TOKENS)]
@@ -62,7 +64,7 @@ def train_skipgram(
     return vectors
 
 
-def _chances_to_keep(counts: Array, sample: float) -> Array:
+def chances_to_keep(counts: Array, sample: float) -> Array:
     """Each word's chance (words,) to survive subsampling: (√r + 1) / r, where r is its frequency over `sample`."""
     ratio = counts / (sample * counts.sum()) if sample else np.ones(len(counts))
     chances: Array = np.minimum((np.sqrt(ratio) + 1) / ratio, 1).astype(np.float32)
@@ -109,7 +111,7 @@ def _train_chunk(
     held = padded_rows(GROUP, inputs.shape[1])
     upcoming = np.zeros(GROUP, np.int32)
 
-    group = 0
+    group = np.int64(0)  # for a literal, numba would compile `update_group` a second time
     for first in range(0, len(words), GROUP):
         last = min(first + GROUP, len(words))
         start = starts[first:last].min()
@@ -180,7 +182,7 @@ def update_group(
     context: Array,
     outputs: Array,
     targets: Array,
-    group: int,
+    group: np.int64,
     label: np.float32,
     rates: Array,
     upcoming: Array,

@@ -54,7 +54,8 @@ def align(
     vocabulary = similarity.shape[1]
     lanes = min(len(query_words), LANES)
     lane_weights = np.zeros((1, LANES), np.float32)
-    lane_weights[0, :lanes] = query_weights[:lanes]
+    for lane in range(lanes):
+        lane_weights[0, lane] = query_weights[lane]
     # Each target word's similarity to the query's words, and the highest of those, gathered when it is first met.
     partners = np.empty((vocabulary, LANES), np.float32)
     best = np.zeros(vocabulary, np.float32)
@@ -103,11 +104,12 @@ def _lay_out(similarity: Array, starts: Array, words: Array, weights: Array, row
     Returns each known word's similarities [word, place × lane] to the word at each place of each query, then in one
     more place the highest of them; and the weights [place, lane] of the queries' words, which are zero past an end.
     """
-    lengths = np.minimum(starts[rows + 1] - starts[rows], LANES)
-    places = lengths.max()
+    lengths = [min(starts[row + 1] - starts[row], LANES) for row in rows]
+    places = max(lengths)
     lane_weights = np.zeros((places, LANES), np.float32)
     for lane, row in enumerate(rows):
-        lane_weights[: lengths[lane], lane] = weights[starts[row] : starts[row] + lengths[lane]]
+        for place in range(lengths[lane]):
+            lane_weights[place, lane] = weights[starts[row] + place]
     vocabulary = similarity.shape[1]
     partners = padded_rows(vocabulary, (places + 1) * LANES)
     for first in range(0, vocabulary, TRANSPOSED_WORDS):
