@@ -20,7 +20,7 @@ def test_a_paper_preset_is_planned_with_an_estimate_that_sums_its_jobs(tmp_path)
     assert (jobs["extract"], jobs["shuffle"], jobs["fit_sparse_batch"]) == (256, 32, 2)
     hours, gigabytes = re.search(r"Estimate.*: ([\d.]+) core-hours, (\d+) GB", printed).groups()
     assert float(hours) == pytest.approx(sum(map(int, re.findall(r"core_seconds=(\d+)", printed))) / 3600, abs=0.1)
-    assert int(gigabytes) == pytest.approx(sum(map(int, re.findall(r"disk_mb=(\d+)", printed))) / 1000, abs=1)
+    assert int(gigabytes) == pytest.approx(sum(map(int, re.findall(r"written_mb=(\d+)", printed))) / 1000, abs=1)
     assert 20 < float(hours) < 200 and 100 < int(gigabytes) < 500
 
 
@@ -38,6 +38,7 @@ def test_the_size_of_a_source_is_known_unless_it_is_a_search_or_one_download(fil
     assert costs.text_of(Pubmed()).million_tokens == pytest.approx(4000, rel=0.05)
     assert costs.text_of(Pmc(query="asthma")).million_tokens == costs.text_of(Url(url="x")).million_tokens == 0
     assert costs.text_of(file("a.txt", "fever " * 1000)) == costs.Text(0.001)
+    assert costs.text_of(file("pubmed26n0001.XML.gz", "x" * 13_000)) == costs.Text(0.001, is_markup=True)
 
 
 def test_a_request_for_time_follows_the_work_the_threads_and_the_attempt():
@@ -49,7 +50,7 @@ def test_a_request_for_time_follows_the_work_the_threads_and_the_attempt():
 @pytest.mark.parametrize(("free_gb", "warns"), [(10, True), (100, False)])
 def test_a_disk_that_is_too_small_is_named(monkeypatch, capsys, free_gb, warns):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free_gb * 1e9))
-    resources = {"core_seconds": 7200, "disk_mb": 25_000}
+    resources = {"core_seconds": 7200, "written_mb": 25_000}
     estimate.announce_cost(
         2 * [SimpleNamespace(rule=SimpleNamespace(name="a", resources=resources), resources=resources)]
     )

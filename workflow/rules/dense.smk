@@ -18,7 +18,7 @@ rule train_dense:
     threads: 32
     resources:
         **expected(training_cost, 1440),
-        mem_mb=by_size("vocabulary", 2000, 600),  # a line of 12 bytes costs up to 7 kB of weights
+        mem_mb=by_size("vocabulary", 2000, weights_per_vocabulary),
     params:
         settings=setting("dense.models.{base}", without=["corpus"]),
         seed="{seed}",

@@ -97,7 +97,7 @@ rule fit_sparse_batch:
     resources:
         **expected(batch_cost, 240),
         mem_mb=growing(8000),
-        gpu=int(not CONFIG.deterministic),
+        gpu=lambda wildcards: int(EXPERIMENT.wants_gpu(wildcards.method)),
     params:
         algorithm=algorithm,  # sparse.methods.{method}.method
         grid=whole_grid,  # sparse.dims and sparse.methods.{method}, at every point

@@ -67,7 +67,8 @@ def train_glove(counts: Path, settings: Glove, seed: int, threads: int, checkpoi
         if epoch == settings.epochs - 1:
             say(f"loss {sum(losses) / len(entries):.4f}")
     rows = _table_row(np.arange(size), size)
-    vectors: Array = words[rows, : settings.dims] + contexts[rows, : settings.dims]
+    words += contexts
+    vectors: Array = words[rows, : settings.dims]
     return vectors
 
 

@@ -42,9 +42,8 @@ class Text:
 PMC_ARTICLE, PMC_ARTICLES = Text(0.0043, 0.017), 7_000_000
 PUBMED_FILE, PUBMED_FILES = Text(3, 39), 1300
 WIKIPEDIA_PART, WIKIPEDIA_PARTS = Text(70, 700), 64
-# A user's file, by its extension.
-BYTES_PER_TOKEN = {".xml": 25, ".nxml": 25} | dict.fromkeys((".gz", ".tgz", ".xz", ".bz2", ".zst", ".zip"), 3)
-PLAIN_BYTES_PER_TOKEN = 6
+# A user's file, by the first of these endings that its name has.
+BYTES_PER_TOKEN = {(".xml.gz",): 13, (".xml", ".nxml"): 25, (".gz", ".tgz", ".xz", ".bz2", ".zst", ".zip"): 3, ("",): 6}
 
 # For each million tokens
 EXTRACT_TEXT = Cost(0.5, 3)
@@ -71,9 +70,8 @@ def text_of(source: Source | Path) -> Text:
     """The size of a collection or of a user's files. Other downloads, and searches, are not known ahead."""
     if isinstance(source, Path):
         files = files_in(source)
-        tokens = (file.stat().st_size / BYTES_PER_TOKEN.get(file.suffix, PLAIN_BYTES_PER_TOKEN) for file in files)
         is_markup = any(".txt" not in file.suffixes for file in files)
-        return Text(sum(tokens) / MILLION, 0, is_markup)
+        return Text(sum(map(_tokens_in, files)) / MILLION, 0, is_markup)
     if isinstance(source, Pmc):
         item, count = PMC_ARTICLE, source.sample or (0 if source.ids or source.query else PMC_ARTICLES)
     elif isinstance(source, Pubmed):
@@ -114,6 +112,11 @@ def of_fitting(settings: MethodSettings, words: int) -> Cost:
     """One sparse fit. Only SPINE's published recipe takes long enough to count."""
     values = settings.model_dump()
     return SPINE_BY_SGD * (values["epochs"] * words / MILLION) if values.get("optimiser") == "sgd" else Cost()
+
+
+def _tokens_in(file: Path) -> float:
+    name = file.name.lower()
+    return file.stat().st_size / next(size for endings, size in BYTES_PER_TOKEN.items() if name.endswith(endings))
 
 
 def _million_pairs(million_tokens: float, window: int) -> float:

@@ -16,7 +16,7 @@ def announce_cost(jobs: Iterable[Any]) -> None:
     by_rule: dict[str, Cost] = {}
     for job in jobs:
         if "core_seconds" in job.rule.resources:
-            cost = Cost(job.resources.get("core_seconds", 0), job.resources.get("disk_mb", 0))
+            cost = Cost(job.resources.get("core_seconds", 0), job.resources.get("written_mb", 0))
             by_rule[job.rule.name] = by_rule.get(job.rule.name, Cost()) + cost
     total = sum(by_rule.values(), Cost())
     if total.seconds < LONG_RUN.seconds and total.disk_mb < LONG_RUN.disk_mb:

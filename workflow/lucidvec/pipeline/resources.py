@@ -9,6 +9,8 @@ from lucidvec.pipeline.costs import Cost
 MB = 2**20
 TIME_MARGIN = 4  # a job asks for this many times its expected time, since nodes and texts differ
 START_MINUTES = 20  # and this much more, for a cold file system and for compiling kernels
+DISK_MARGIN = 2.5  # the shuffle holds its text twice
+START_DISK_MB = 1000  # Snakemake's own default
 THREAD_EFFICIENCY = 0.7  # a job on n threads is taken to run n to this power times as fast
 
 
@@ -17,15 +19,21 @@ def growing(amount: int | Callable[[Any], int]) -> Callable[[Any, int], int]:
     return lambda wildcards, attempt: _doubled(amount(wildcards) if callable(amount) else amount, attempt)
 
 
-def by_size(name: str, base_mb: int, per_mb: float) -> Callable[[Any, Any, int], int]:
+def by_size(name: str, base_mb: int, per_mb: float | Callable[[Any], float]) -> Callable[[Any, Any, int], int]:
     """Memory that starts at `base_mb`, plus `per_mb` for each MB of the job's input of this name."""
-    return lambda wildcards, input, attempt: _doubled(base_mb + per_mb * _size_mb(Path(input[name])), attempt)
+
+    def memory(wildcards: Any, input: Any, attempt: int) -> int:
+        factor = per_mb(wildcards) if callable(per_mb) else per_mb
+        return _doubled(base_mb + factor * _size_mb(Path(input[name])), attempt)
+
+    return memory
 
 
 def expected(cost: Callable[[Any], Cost], unknown_minutes: int) -> dict[str, Callable[..., int]]:
     """The resources of a job that grows with the text, from a function of its wildcards.
 
-    `disk_mb` and `core_seconds` are what it should take, and their sums the run's estimate. `runtime` is the request.
+    `runtime` and `disk_mb` are its requests. `core_seconds` and `written_mb` are what it should take, and their sums
+    are the run's estimate.
     """
 
     def runtime(wildcards: Any, threads: int, attempt: int) -> int:
@@ -34,7 +42,8 @@ def expected(cost: Callable[[Any], Cost], unknown_minutes: int) -> dict[str, Cal
 
     return {
         "runtime": runtime,
-        "disk_mb": lambda wildcards: int(cost(wildcards).disk_mb),
+        "disk_mb": lambda wildcards: int(START_DISK_MB + DISK_MARGIN * cost(wildcards).disk_mb),
+        "written_mb": lambda wildcards: int(cost(wildcards).disk_mb),
         "core_seconds": lambda wildcards: int(cost(wildcards).seconds),
     }
 

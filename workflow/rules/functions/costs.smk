@@ -43,6 +43,11 @@ def training_cost(wildcards):
     return costs.of_training(CONFIG.dense.models[wildcards.base], corpus_tokens(model_corpus(wildcards)))
 
 
+def weights_per_vocabulary(wildcards):
+    """A word's line of about 12 bytes costs four rows of float32: two of weights, and two while they are set up."""
+    return 4 * 4 * CONFIG.dense.models[wildcards.base].dims / 12
+
+
 def index_cost(wildcards):
     return costs.INDEX * encyclopedia_shard(wildcards).text.million_tokens
 

@@ -1,7 +1,6 @@
 # What an experiment consists of: every score that it computes, and every result that it publishes.
 
 from functools import cache, partial
-from types import SimpleNamespace
 
 from lucidvec.evaluation.settings import TextReading
 from lucidvec.report.manifest import EmbeddingEntry, Manifest, OntologyEntry, ScoreFile, TextsEntry
@@ -114,10 +113,6 @@ def ontology_entry(ontology):
         representatives=lists or None,
         decay=CONFIG.phenotypes.decay,
     )
-
-
-def files_of_texts(dataset):
-    return labelled_texts(SimpleNamespace(dataset=dataset))
 
 
 def texts_entry(dataset):

@@ -51,8 +51,12 @@ def abstracts_to_label(wildcards):
 
 
 def labelled_texts(wildcards):
+    return files_of_texts(wildcards.dataset)
+
+
+def files_of_texts(dataset):
     """A data set's own tables; or, where it names `mesh`, the outputs of `label_abstracts`."""
-    sources = text_sources(wildcards.dataset)
-    if not CONFIG.classification.datasets[wildcards.dataset].mesh:
+    sources = text_sources(dataset)
+    if not CONFIG.classification.datasets[dataset].mesh:
         return sources
-    return [output_of("label_abstracts", dataset=wildcards.dataset, part=part) for part in range(len(sources))]
+    return [output_of("label_abstracts", dataset=dataset, part=part) for part in range(len(sources))]
