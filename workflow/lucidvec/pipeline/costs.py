@@ -46,17 +46,17 @@ WIKIPEDIA_PART, WIKIPEDIA_PARTS = Text(70, 700), 64
 BYTES_PER_TOKEN = {(".xml.gz",): 13, (".xml", ".nxml"): 25, (".gz", ".tgz", ".xz", ".bz2", ".zst", ".zip"): 3, ("",): 6}
 
 # For each million tokens
-EXTRACT_TEXT = Cost(0.5, 3)
-EXTRACT_MARKUP = Cost(3.3, 3)  # MEDLINE, the slowest
-SHUFFLE = Cost(0.5, 6)
-ENCODE = Cost(0.4, 4)
-COUNT = Cost(0.5, 12)  # at the usual window
-MERGE = Cost(0.3)
+EXTRACT_TEXT = Cost(0.48, 2.6)
+EXTRACT_MARKUP = Cost(3.3, 2.6)  # MEDLINE, the slowest
+SHUFFLE = Cost(0.69, 6.3)
+ENCODE = Cost(0.44, 4.1)
+COUNT = Cost(0.4, 12.5)  # at the usual window
+MERGE = Cost(0.21)
 INDEX = Cost(28, 56)
-SKIPGRAM_EPOCH = Cost(1.2)  # at the usual dimensions, with up to 6 negatives
+SKIPGRAM_EPOCH = Cost(1.41)  # at the usual dimensions, with up to 6 negatives
 # For each million pairs of words
-STORED_PAIRS = Cost(0, 8)
-GLOVE_EPOCH = Cost(0.15)
+STORED_PAIRS = Cost(0, 9.6)
+GLOVE_EPOCH = Cost(0.18)
 # For each million words that SPINE's published recipe visits, on a processor
 SPINE_BY_SGD = Cost(110)
 

@@ -21,7 +21,7 @@ def announce_cost(jobs: Iterable[Any]) -> None:
     total = sum(by_rule.values(), Cost())
     if total.seconds < LONG_RUN.seconds and total.disk_mb < LONG_RUN.disk_mb:
         return
-    say(f"Estimate, within a factor of about two: {_in_words(total)}, and the time of any downloads.")
+    say(f"Estimate for the large jobs, on processors and without the time of downloads: {_in_words(total)}")
     for rule, cost in sorted(by_rule.items(), key=lambda item: -item[1].seconds):
         if cost.seconds >= HOUR / 20 or cost.disk_mb >= 500:
             say(f"  {rule}: {_in_words(cost)}")
