@@ -143,7 +143,7 @@ def as_embedding(name: str, fit: Fit, base: Embedding, source: Path, settings: M
     metadata = {"method": name, "supervised": settings.is_supervised, "health": vars(health)}
     metadata |= {key: base.metadata[key] for key in TEXT_KEYS if key in base.metadata}
     metadata |= provenance(settings.model_dump() | {"seed": seed, "words": len(base)}, [source])
-    codes = np.nan_to_num(codes).astype(np.float32)  # a diverged fit is stored too
+    codes = dense(np.nan_to_num(codes) if health.collapse else codes)  # a diverged fit is stored too
     matrix = sparse.csr_array(codes) if health.zeros > MIN_ZEROS_FOR_CSR else codes
     return Embedding(base.words, matrix, metadata, weights)
 

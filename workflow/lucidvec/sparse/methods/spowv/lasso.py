@@ -65,7 +65,7 @@ class Lasso:
         gram = self.atoms.T @ self.atoms  # (width, width), far smaller than D Dᵀ
         rho = RHO * gram.trace() / len(self.atoms)
         identity = torch.eye(len(gram), device=gram.device)
-        inverse = torch.linalg.solve(gram + rho * identity, self.atoms.T)
+        inverse = torch.linalg.inv(gram + rho * identity) @ self.atoms.T
         upper = self.penalty / float(rho)
         lower = None if self.nonnegative else -upper
 
@@ -125,9 +125,9 @@ def learn_dictionary(
     for _ in track(range(_passes(epochs, len(words), batch_words)), "passes"):
         for rows in epoch_batches(words, batch_words, generator):
             batch = words[rows]
-            batch_state = state[rows]  # a copy
+            batch_state = state.index_select(0, rows)  # a copy, and quicker than indexing
             codes = lasso.solve(batch, batch_state, STEPS_PER_VISIT, rough=True)
-            state[rows] = batch_state
+            state.index_copy_(0, rows, batch_state)
             with mixed_precision(words):
                 gram.mul_(MEMORY).add_(codes.T @ codes)
                 cross.mul_(MEMORY).add_(codes.T @ batch)
