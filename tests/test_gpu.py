@@ -34,14 +34,6 @@ def test_a_gpu_agrees_with_the_processor(mixtures, name, values):
     assert (gpu.zeros, gpu.unexplained) == pytest.approx((cpu.zeros, cpu.unexplained), abs=0.02)
 
 
-@needs_gpu
-def test_replayed_steps_equal_plain_ones(mixtures, monkeypatch):
-    settings = spine.Settings(dims=40, epochs=3, **PUBLISHED)
-    replayed, _ = spine.fit(mixtures, settings, Context(gpu=True))
-    monkeypatch.setattr(autoencoder, "Replayed", lambda step: step)
-    np.testing.assert_allclose(replayed, spine.fit(mixtures, settings, Context(gpu=True))[0], atol=1e-5)
-
-
 @on_each_device
 @pytest.mark.parametrize("recipe", [{}, PUBLISHED | {"epochs": 3}], ids=["adam", "sgd"])
 def test_a_batch_stores_what_each_point_would_alone(mixtures, tmp_path, monkeypatch, gpu, recipe):

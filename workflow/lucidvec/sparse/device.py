@@ -1,7 +1,7 @@
 """Running the methods that are written in torch on a processor or a GPU."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -54,34 +54,6 @@ class Saved:
 
     def __setitem__(self, everything: Any, values: Array) -> None:
         self.tensor.data.copy_(torch.from_numpy(values))
-
-
-class Replayed:
-    """A training step that a GPU records once for each shape of its tensors, and then replays as one launch.
-
-    A small batch's kernels finish sooner than Python can start them. The step must work in place, draw no random
-    numbers and read no value back. On a processor it is simply called.
-    """
-
-    def __init__(self, step: Callable[..., None]) -> None:
-        self._step = step
-        self._recordings: dict[tuple[torch.Size, ...], tuple[torch.cuda.CUDAGraph, list[Tensor]]] = {}
-
-    def __call__(self, *tensors: Tensor) -> None:
-        shapes = tuple(tensor.shape for tensor in tensors)
-        if shapes in self._recordings:
-            graph, inputs = self._recordings[shapes]
-            for recorded, tensor in zip(inputs, tensors, strict=True):
-                recorded.copy_(tensor)
-            graph.replay()
-            return
-        self._step(*tensors)  # a recording runs nothing, and needs the libraries to have started
-        if tensors[0].is_cuda:
-            graph = torch.cuda.CUDAGraph()
-            inputs = [tensor.clone() for tensor in tensors]
-            with torch.cuda.graph(graph):
-                self._step(*inputs)
-            self._recordings[shapes] = graph, inputs
 
 
 def has_bfloat16(data: Tensor) -> bool:

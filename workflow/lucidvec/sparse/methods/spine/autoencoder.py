@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from lucidvec.compute.progress import say, track
-from lucidvec.sparse.device import Replayed, Saved, mixed_precision
+from lucidvec.sparse.device import Saved, mixed_precision
 from lucidvec.sparse.methods.base import Context
 from lucidvec.sparse.methods.spine import Settings
 from lucidvec.sparse.tensors import Adam, epoch_batches, sample_directions, step_batches
@@ -119,17 +119,12 @@ def train_by_sgd(words: Tensor, generator: torch.Generator, grid: list[Settings]
     settings = grid[0]
     model = _random_autoencoders(words, grid, generator)
     parameters = list(model.parameters())
-
-    @Replayed
-    def step(rows: Tensor, noise: Tensor) -> None:
-        gradients = torch.autograd.grad(model.loss(words[rows], noise), parameters)
-        for parameter, gradient in zip(parameters, gradients, strict=True):
-            parameter.data.sub_(gradient, alpha=settings.learning_rate)
-
     for epoch in context.checkpoint.steps(settings.epochs, list(map(Saved, parameters)), "epochs"):
         generator.manual_seed(context.seed * EPOCH_SEEDS + epoch)  # so that a resumed fit draws the same numbers
         for rows in epoch_batches(words, settings.batch, generator):
-            step(rows, _noise_for(rows, words, generator))
+            loss = model.loss(words[rows], _noise_for(rows, words, generator))
+            for parameter, gradient in zip(parameters, torch.autograd.grad(loss, parameters), strict=True):
+                parameter.data.sub_(gradient, alpha=settings.learning_rate)
     return model
 
 
